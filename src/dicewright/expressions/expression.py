@@ -1,0 +1,49 @@
+"""A compiled expression, and how its names find a result's fields."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from dicewright.errors import DicewrightError, Place
+from dicewright.outcomes import fields_of, plain
+from dicewright.text import find_name, suggest
+
+Scope = Mapping[str, Any]
+Evaluator = Callable[[Scope], Any]
+
+
+@dataclass(frozen=True)
+class Expression:
+    """Call it with an outcome, or `evaluate` it on named values. `names` and `words` are the fields and
+    the quoted text that it mentions."""
+
+    text: str
+    evaluate: Evaluator
+    names: tuple[str, ...]
+    words: tuple[str, ...] = ()
+
+    @classmethod
+    def of_field(cls, name: str) -> "Expression":
+        return cls(name, field_reader(name, lambda: Place.within(name, 0, len(name))), (name,))
+
+    def __call__(self, outcome: Any) -> Any:
+        fields = fields_of(outcome)
+        if fields is None:
+            return self.evaluate({"value": outcome})
+        # A field such as "hit points" is no expression, but naming it alone can only mean one thing.
+        return fields[self.text] if self.text in fields else self.evaluate(fields)
+
+
+def field_reader(name: str, place: Callable[[], Place]) -> Evaluator:
+    def read(scope: Scope) -> Any:
+        found = name if name in scope else find_name(name, scope)
+        if found is not None:
+            return plain(scope[found])
+        hint = suggest(name, scope, "the fields")
+        if list(scope) == ["value"]:
+            hint = "a result without named fields is called value"
+        if any(isinstance(value, str) for value in scope.values()):
+            hint += f" (text needs quotes: '{name}')"
+        raise DicewrightError(f"there is no field called {name}", place=place(), hint=hint)
+
+    return read

@@ -1,0 +1,249 @@
+"""The grammar of expressions, compiled to closures."""
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from dicewright import limits
+from dicewright.errors import DicewrightError, Place
+from dicewright.expressions.expression import Evaluator, Expression, Scope, field_reader
+from dicewright.outcomes import Number, is_number, plain, show
+from dicewright.text import shorten, straighten, suggest
+
+_GRAMMAR = r"""
+?start: either | either ("," either)+ -> several
+?either: both (_OR both)*
+?both: denial (_AND denial)*
+?denial: comparison | _NOT denial -> deny
+?comparison: sum (COMPARE sum)*
+?sum: product (SIGN product)*
+?product: signed (TIMES signed)*
+?signed: atom | SIGN signed
+?atom: NUMBER | TEXT | NAME
+     | NAME "(" either ("," either)* ")" -> call
+     | atom "[" either "]" -> item
+     | "(" start ")"
+
+_OR.2: /or\b/i
+_AND.2: /and\b/i
+_NOT.2: /not\b/i
+COMPARE: "==" | "!=" | "<=" | ">=" | "<" | ">" | "=" | "≤" | "≥" | "≠"
+SIGN: "+" | "-"
+TIMES: "//" | "*" | "/" | "%"
+NUMBER: /[0-9]+(\.[0-9]*)?|\.[0-9]+/
+TEXT: /"[^"]*"|'[^']*'/
+NAME: /[^\W\d]\w*/
+%ignore /\s+/
+"""
+
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": Fraction,
+    "//": operator.floordiv,
+    "%": operator.mod,
+}
+_ORDER = {"<": operator.lt, ">": operator.gt, "<=": operator.le, "≤": operator.le, ">=": operator.ge, "≥": operator.ge}
+_EQUALITY = {"==": operator.eq, "=": operator.eq, "!=": operator.ne, "≠": operator.ne}
+_FUNCTIONS: dict[str, Callable[[list[Number]], Number]] = {"min": min, "max": max, "abs": lambda one: abs(one[0])}
+_SYNTAX = "use field names, numbers, 'quoted text', + - * / // %, comparisons, and, or, not, min, max and abs"
+_MOST_BITS = 100_000
+
+Node = Tree[Token] | Token
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr", lexer="basic", propagate_positions=True)
+
+
+def compile_text(text: str) -> Expression:
+    limits.check_text(text)
+    straight = straighten(text)
+    _check_brackets(straight)
+    try:
+        tree = _parser().parse(straight)
+    except UnexpectedInput as error:
+        raise _syntax_error(text, error) from None
+    compiler = _Compiler(text)
+    evaluate = compiler.compile(tree)
+    return Expression(text, evaluate, tuple(compiler.names), tuple(compiler.words))
+
+
+def _check_brackets(text: str) -> None:
+    depth = 0
+    for position, character in enumerate(text):
+        depth += (character in "([") - (character in ")]")
+        if depth > limits.NESTING:
+            limits.check_nesting(depth, Place.within(text, position))
+
+
+def _syntax_error(text: str, error: UnexpectedInput) -> DicewrightError:
+    if not text.strip():
+        return DicewrightError("the expression is empty", hint=_SYNTAX)
+    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+        hint = "finish it, and close every bracket"
+        return DicewrightError("the expression stops too early", place=Place.within(text, len(text)), hint=hint)
+    start = error.pos_in_stream or 0
+    found = str(error.token) if isinstance(error, UnexpectedToken) else text[start]
+    unclosed = isinstance(error, UnexpectedCharacters) and straighten(found) in "'\""
+    return DicewrightError(
+        f"the expression cannot have {shorten(found)!r} here",
+        place=Place.within(text, start, start + len(found)),
+        hint="close the quote" if unclosed else _SYNTAX,
+    )
+
+
+class _Compiler:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.names: dict[str, None] = {}
+        self.words: dict[str, None] = {}
+        self.depth = 0
+
+    def compile(self, node: Node) -> Evaluator:
+        if isinstance(node, Token):
+            return self.leaf(node)
+        self.depth += 1
+        if self.depth > limits.NESTING:
+            limits.check_nesting(self.depth, self.place(node))
+        evaluate: Evaluator = getattr(self, node.data)(*node.children)
+        self.depth -= 1
+        return evaluate
+
+    def place(self, node: Node) -> Place:
+        span: Any = node if isinstance(node, Token) else node.meta
+        return Place.within(self.text, span.start_pos, span.end_pos)
+
+    def leaf(self, token: Token) -> Evaluator:
+        constant: Any
+        if token.type == "NUMBER":
+            if len(token) > limits.DIGITS:
+                limits.check_digits(token, self.place(token))
+            constant = _tidy(Fraction(str(token)))
+        elif token.type == "TEXT":
+            constant = self.text[(token.start_pos or 0) + 1 : (token.end_pos or 0) - 1]
+            self.words[constant] = None
+        elif token.lower() in ("true", "false"):
+            constant = token.lower() == "true"
+        else:
+            self.names[str(token)] = None
+            return field_reader(str(token), lambda: self.place(token))
+        return lambda scope: constant
+
+    def number(self, value: Any, node: Node) -> Any:
+        """`value`, which `node` gave, if it is a number or a truth value."""
+        if is_number(value):
+            return value
+        hint = "pick one part, such as value[0]"
+        if isinstance(value, str):
+            hint = f"compare text with == or !=, as in ... == '{shorten(value)}'"
+        raise DicewrightError(f"{shorten(show(value))} is not a number", place=self.place(node), hint=hint)
+
+    def several(self, *nodes: Node) -> Evaluator:
+        parts = list(map(self.compile, nodes))
+        return lambda scope: tuple(part(scope) for part in parts)
+
+    def either(self, *nodes: Node) -> Evaluator:
+        parts = list(zip(map(self.compile, nodes), nodes, strict=True))
+        return lambda scope: any(self.number(part(scope), node) for part, node in parts)
+
+    def both(self, *nodes: Node) -> Evaluator:
+        parts = list(zip(map(self.compile, nodes), nodes, strict=True))
+        return lambda scope: all(self.number(part(scope), node) for part, node in parts)
+
+    def deny(self, node: Node) -> Evaluator:
+        part = self.compile(node)
+        return lambda scope: not self.number(part(scope), node)
+
+    def signed(self, sign: Token, node: Node) -> Evaluator:
+        part, factor = self.compile(node), -1 if sign == "-" else 1
+        return lambda scope: factor * self.number(part(scope), node)
+
+    def comparison(self, *nodes: Any) -> Evaluator:
+        operands, signs = nodes[::2], nodes[1::2]
+        parts = list(map(self.compile, operands))
+
+        def compare(scope: Scope) -> bool:
+            left = parts[0](scope)
+            for at, sign in enumerate(signs):
+                right = parts[at + 1](scope)
+                if sign in _EQUALITY:
+                    holds = _EQUALITY[sign](left, right)
+                else:
+                    holds = _ORDER[sign](self.number(left, operands[at]), self.number(right, operands[at + 1]))
+                if not holds:
+                    return False
+                left = right
+            return True
+
+        return compare
+
+    def sum(self, head: Node, *nodes: Any) -> Evaluator:
+        first = self.compile(head)
+        rest = list(zip(nodes[::2], map(self.compile, nodes[1::2]), nodes[1::2], strict=True))
+
+        def calculate(scope: Scope) -> Number:
+            value = self.number(first(scope), head)
+            for sign, part, node in rest:
+                try:
+                    value = _ARITHMETIC[sign](value, self.number(part(scope), node))
+                except ZeroDivisionError:
+                    hint = "guard the divisor, as in max(1, ...), or leave those outcomes out with a condition"
+                    raise DicewrightError("this divisor can be 0", place=self.place(node), hint=hint) from None
+                if value.numerator.bit_length() + value.denominator.bit_length() > _MOST_BITS:
+                    raise limits.over(
+                        "the size of a value", "more", "30,000 digits", "use smaller numbers", self.place(sign)
+                    )
+            return _tidy(value)
+
+        return calculate
+
+    product = sum
+
+    def call(self, name: Token, *nodes: Node) -> Evaluator:
+        function = _FUNCTIONS.get(name.lower())
+        if function is None:
+            hint = suggest(name, _FUNCTIONS, "the functions")
+            raise DicewrightError(f"there is no function called {shorten(name)}", place=self.place(name), hint=hint)
+        if name.lower() == "abs" and len(nodes) > 1:
+            raise DicewrightError("abs takes one number", place=self.place(nodes[1]), hint="write abs(a - b)")
+        parts = list(zip(map(self.compile, nodes), nodes, strict=True))
+
+        def apply(scope: Scope) -> Number:
+            numbers = []
+            for part, node in parts:
+                value = part(scope)
+                spread = (
+                    value
+                    if isinstance(value, tuple) and value and len(parts) == 1 and name.lower() != "abs"
+                    else [value]
+                )
+                numbers += [self.number(item, node) for item in spread]
+            return function(numbers) + 0  # Adding 0 makes a truth value a number.
+
+        return apply
+
+    def item(self, whole: Node, index: Node) -> Evaluator:
+        get_whole, get_index = self.compile(whole), self.compile(index)
+
+        def pick(scope: Scope) -> Any:
+            value, at = get_whole(scope), get_index(scope)
+            if isinstance(value, tuple) and isinstance(at, int) and -len(value) <= at < len(value):
+                return plain(value[at])
+            raise DicewrightError(
+                f"{shorten(show(value))} has no part {shorten(show(at))}",
+                place=self.place(index),
+                hint="only a tuple has parts, and the first is [0]",
+            )
+
+        return pick
+
+
+def _tidy(number: Number) -> Number:
+    return number.numerator if number.denominator == 1 else number

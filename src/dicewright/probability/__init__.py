@@ -1,0 +1,1 @@
+"""Dice, odds, pool kernels, chains and matrix games. Nothing here does I/O."""

@@ -1,0 +1,74 @@
+"""The highest or lowest few dice of a pool, by the face of the last die kept."""
+
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
+from math import comb, prod
+
+from flint import fmpz, fmpz_poly
+
+from dicewright.probability.kernels.packing import DENSE, Packing, Table
+from dicewright.probability.pool_table import PoolTable
+
+
+def from_one_end(pool: PoolTable, window: tuple[int, int], packing: Packing) -> Table | None:
+    """One packed reading of the highest or the lowest dice; None for other shapes."""
+    low, high = window
+    keep, steps, kinds = high - low, packing.exponents(), list(pool.kinds)
+    if high < pool.size:
+        if low > 0:
+            return None
+        steps, kinds = steps[::-1], [(weights[::-1], count) for weights, count in kinds]
+    if keep == 1:
+        return packing.unpack(_top_die(steps, kinds).items())
+    top = max(steps)
+    falling = steps[0] > steps[-1]
+    if falling:
+        steps = [top - step for step in steps]
+    if len(kinds) > 1 or packing.ring is not DENSE or any(a > b for a, b in pairwise(steps)):
+        return None
+    terms = DENSE.terms(_top_dice(steps, *kinds[0], keep))
+    return packing.unpack([(top * keep - exponent, weight) for exponent, weight in terms] if falling else terms)
+
+
+def _top_die(steps: Sequence[int], kinds: Sequence[tuple[Sequence[int], int]]) -> dict[int, int]:
+    """The highest die is at most a face exactly when all dice are."""
+    columns = [[fmpz(at_most) ** count for at_most in accumulate(weights)] for weights, count in kinds]
+    at_most = [0, *(int(prod(column)) for column in zip(*columns, strict=True))]
+    table: dict[int, int] = {}
+    for step, (below, up_to) in zip(steps, pairwise(at_most), strict=True):
+        if up_to > below:
+            table[step] = table.get(step, 0) + up_to - below
+    return table
+
+
+def _top_dice(steps: Sequence[int], weights: Sequence[int], dice: int, keep: int) -> fmpz_poly:
+    """The total of the highest `keep` dice, for steps that never fall as faces rise.
+
+    Say the last die kept shows some face, and j dice are above it. Those j are free, so they give A**j, where A
+    is the die's polynomial above that face; the other kept dice add nothing to it. The sum over j is one
+    polynomial composed with A.
+    """
+    merged: dict[int, int] = {}
+    for step, weight in zip(steps, weights, strict=True):
+        merged[step] = merged.get(step, 0) + weight
+    die = DENSE.make(merged)
+    total, below = fmpz_poly(), 0
+    for step, weight in merged.items():
+        above = die.right_shift(step + 1).left_shift(1)
+        total += fmpz_poly(_threshold_weights(dice, keep, weight, below))(above).left_shift(step * keep)
+        below += weight
+    return total
+
+
+def _threshold_weights(dice: int, keep: int, equal: int, below: int) -> list[int]:
+    """For each j under `keep`: the ways to pick j dice to be above, times the weight of the others being at most
+    the face, with no more of them below it than are dropped."""
+    dropped = dice - keep
+    enough = (equal + below) ** dropped
+    one_too_many = below ** (dropped + 1)
+    found = []
+    for others in range(dropped + 1, dice + 1):
+        enough = enough * (equal + below) - one_too_many
+        one_too_many = one_too_many * equal * others // (others - dropped)
+        found.append(comb(dice, others) * enough)
+    return found[::-1]

@@ -1,0 +1,23 @@
+"""Every sorted roll of a pool: the smallest table there is when a rule looks at all its dice."""
+
+from math import comb
+
+from dicewright.probability.pool_table import PoolTable
+from dicewright.probability.readings import Hand
+
+
+def hands(pool: PoolTable) -> dict[Hand, int]:
+    """Each sorted roll of a pool of one kind of die, with the weight of all its arrangements."""
+    ((weights, dice),) = pool.kinds
+    complete: dict[Hand, int] = {}
+    partial: list[tuple[Hand, int]] = [((), 1)]
+    for face, weight in zip(pool.faces, weights, strict=True):
+        last = face == pool.faces[-1]
+        longer = []
+        for hand, ways in partial:
+            left = dice - len(hand)
+            complete[hand + (face,) * left] = ways * weight**left
+            if not last:
+                longer += [(hand + (face,) * some, ways * comb(left, some) * weight**some) for some in range(left)]
+        partial = longer
+    return complete

@@ -1,0 +1,114 @@
+"""Readings that add up die by die, packed into the exponent of one polynomial (Kronecker substitution).
+
+A term `w * x**e` is a weight `w` on the values whose mixed-radix digits make `e`.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from math import gcd
+from typing import Any, NamedTuple
+
+from flint import fmpz_mpoly_ctx, fmpz_poly
+
+from dicewright.probability.exact import whole_weights
+from dicewright.probability.pool_table import PoolTable
+from dicewright.probability.readings import SCORED, Asked, Reading, scorer
+
+Table = dict[tuple[Any, ...], int]
+Polynomial = Any
+
+
+class Ring(NamedTuple):
+    """One way to hold polynomials. All of them add and multiply with Python's operators."""
+
+    make: Callable[[Mapping[int, int]], Polynomial]
+    shift: Callable[[Polynomial, int], Polynomial]
+    terms: Callable[[Polynomial], Iterable[tuple[int, int]]]
+
+
+def _dense(terms: Mapping[int, int]) -> fmpz_poly:
+    coefficients = [0] * (max(terms, default=0) + 1)
+    for exponent, weight in terms.items():
+        coefficients[exponent] = weight
+    return fmpz_poly(coefficients)
+
+
+def _sparse(terms: Mapping[int, int]) -> Polynomial:
+    return fmpz_mpoly_ctx.get(("x",)).from_dict({(exponent,): weight for exponent, weight in terms.items()})
+
+
+DENSE = Ring(
+    _dense,
+    fmpz_poly.left_shift,
+    lambda poly: [(exponent, weight) for exponent, weight in enumerate(map(int, poly.coeffs())) if weight],
+)
+SPARSE = Ring(
+    _sparse,
+    lambda poly, by: poly * _sparse({by: 1}),
+    lambda poly: [(int(exponent), int(weight)) for (exponent,), weight in poly.terms()][::-1],
+)
+CONSTANT = Ring(lambda terms: sum(terms.values()), lambda weight, by: weight, lambda weight: [(0, weight)])
+
+
+class Digit(NamedTuple):
+    """One packed reading. A die showing face number `i` adds `steps[i]` to the digit, which is below `base`."""
+
+    steps: list[int]
+    base: int
+    value: Callable[[int], Any]
+
+
+class Packing:
+    """`digits` and `strides` are keyed by the reading's place in `asked`. Other readings are not packed."""
+
+    def __init__(self, pools: Sequence[PoolTable], asked: Sequence[Asked]) -> None:
+        self.digits = {
+            place: _digit(pools[rolls[0]], reading)
+            for place, (rolls, reading) in enumerate(asked)
+            if reading[0] in SCORED or reading[0] in ("at", "wins")
+        }
+        self.strides: dict[int, int] = {}
+        self.length = 1
+        for place, digit in reversed(self.digits.items()):
+            self.strides[place] = self.length
+            self.length *= digit.base
+        self.ring = CONSTANT
+
+    def choose_ring(self, outcomes: int) -> None:
+        if self.digits:
+            self.ring = DENSE if self.length <= max(2_000, 8 * outcomes) else SPARSE
+
+    def exponents(self) -> list[int]:
+        """What each face adds to the exponent, when all readings look at the same dice."""
+        columns = [[step * self.strides[place] for step in digit.steps] for place, digit in self.digits.items()]
+        return columns[0] if len(columns) == 1 else list(map(sum, zip(*columns, strict=True)))
+
+    def unpack(self, terms: Iterable[tuple[int, int]]) -> Table:
+        """The packed readings' values, from a polynomial's terms."""
+        parts = [(self.strides[place], digit.base, digit.value) for place, digit in self.digits.items()]
+        if len(parts) == 1:
+            value = parts[0][2]
+            return {(value(exponent),): weight for exponent, weight in terms}
+        return {
+            tuple([value(exponent // stride % base) for stride, base, value in parts]): weight
+            for exponent, weight in terms
+        }
+
+
+def _digit(pool: PoolTable, reading: Reading) -> Digit:
+    kind, low, high, detail = reading
+    if kind == "wins":
+        return Digit([], min(high - low, detail[1] - detail[0]) + 1, int)
+    if kind == "at":
+        return Digit(list(range(len(pool.faces))), len(pool.faces), pool.faces.__getitem__)
+    scores, scale = whole_weights(map(scorer(reading), pool.faces))
+    least = min(scores, default=0)
+    unit = gcd(*(score - least for score in scores)) or 1
+    steps = [(score - least) // unit for score in scores]
+    floor = least * (high - low)
+
+    def value(digit: int) -> int | Fraction:
+        total = digit * unit + floor
+        return total if scale == 1 else total // scale if total % scale == 0 else Fraction(total, scale)
+
+    return Digit(steps, max(steps, default=0) * (high - low) + 1, value)

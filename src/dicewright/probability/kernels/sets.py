@@ -1,0 +1,59 @@
+"""Matching sets and runs in a pool of one kind of die, by generating functions."""
+
+from collections import Counter
+from math import comb, factorial
+
+from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
+
+from dicewright.probability.kernels.packing import Table
+from dicewright.probability.pool_table import PoolTable
+
+
+def largest_set(pool: PoolTable) -> Table:
+    """No face shows over m times: n! [x^n] of the product, over faces, of exp(weight * x) cut off after x^m."""
+    ((weights, dice),) = pool.kinds
+    groups, total = Counter(weights), sum(weights)
+    series = {
+        weight: fmpq_poly([fmpq(weight**shown, factorial(shown)) for shown in range(dice // 2 + 1)])
+        for weight in groups
+    }
+    table: Table = {}
+    smaller = 0
+    for most in range(-(-dice // len(weights)), dice // 2 + 1):
+        product = fmpq_poly([1])
+        for weight, faces in groups.items():
+            product = product.mul_low(series[weight].truncate(most + 1).pow_trunc(faces, dice + 1), dice + 1)
+        up_to = int((product[dice] * factorial(dice)).p)
+        table[most,], smaller = up_to - smaller, up_to
+    # Only one face can show on more than half the dice.
+    for size in range(dice // 2 + 1, dice + 1):
+        ways = sum(faces * weight**size * (total - weight) ** (dice - size) for weight, faces in groups.items())
+        table[size,] = comb(dice, size) * ways
+    return {size: weight for size, weight in table.items() if weight}
+
+
+def longest_run(pool: PoolTable) -> Table | None:
+    """Count the patterns of faces present and absent, times the rolls that show just those faces.
+
+    None unless the faces are equally likely and consecutive.
+    """
+    ((weights, dice),) = pool.kinds
+    sides = len(weights)
+    if len(set(weights)) > 1 or any(face != pool.faces[0] + at for at, face in enumerate(pool.faces)):
+        return None
+    most = min(dice, sides)
+    onto = [fmpz.stirling_s2(dice, present) * factorial(present) for present in range(most + 1)]
+    table: Table = {}
+    shorter = 0
+    for longest in range(1, most + 1):
+        # The absent faces leave gaps, one more than there are of them, and each gap holds a run of 0 to `longest`.
+        gap = fmpz_poly([1] * (longest + 1))
+        patterns = gap.pow_trunc(sides - most + 1, most + 1)
+        up_to = 0
+        for present in range(most, 0, -1):
+            up_to += int(patterns[present] * onto[present])
+            patterns = patterns.mul_low(gap, present)
+        if up_to > shorter:
+            table[longest,] = (up_to - shorter) * weights[0] ** dice
+        shorter = up_to
+    return table

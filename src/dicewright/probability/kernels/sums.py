@@ -1,0 +1,16 @@
+"""Sums and counts of a whole pool: a product of powers of polynomials."""
+
+from dicewright.probability.kernels.packing import Packing, Table
+from dicewright.probability.pool_table import PoolTable
+
+
+def whole_pool(pool: PoolTable, packing: Packing) -> Table:
+    ring, exponents = packing.ring, packing.exponents()
+    product = ring.make({0: 1})
+    for weights, count in pool.kinds:
+        die: dict[int, int] = {}
+        for exponent, weight in zip(exponents, weights, strict=True):
+            if weight:
+                die[exponent] = die.get(exponent, 0) + weight
+        product *= ring.make(die) ** count
+    return packing.unpack(ring.terms(product))

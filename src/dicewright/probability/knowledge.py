@@ -1,0 +1,155 @@
+"""What is known about some rolls so far, and the odds of the next reading given that."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+from itertools import product
+from math import prod
+from threading import Lock
+from typing import Any, NamedTuple
+
+from dicewright.probability.kernels import joint
+from dicewright.probability.kernels.packing import Packing
+from dicewright.probability.kernels.size import count_hands, count_outcomes
+from dicewright.probability.pool_table import PoolTable
+from dicewright.probability.readings import Asked, Hand, answer
+
+Rows = list[tuple[tuple[Hand, ...], int]]
+"""Sorted rolls of each pool, with their weight."""
+
+_FEW_HANDS = 300
+_MOST_HANDS = 200_000
+_CACHE_BYTES = 100 * 10**6
+
+
+class Split(NamedTuple):
+    """The values that a reading can have, in order. The weights add up to the weight of what was known before."""
+
+    values: Sequence[Any]
+    weights: Sequence[int]
+    rows: Sequence[Rows] | None
+
+
+class Knowledge:
+    """Rolls of `pools` on which the readings `asked` gave `values`. `weight` is the weight of all such rolls.
+
+    Once listing the sorted rolls is no more work than a joint table, `rows` holds those that remain possible.
+    """
+
+    __slots__ = ("_after", "_splits", "asked", "pools", "rows", "values", "weight")
+
+    def __init__(
+        self,
+        pools: tuple[PoolTable, ...],
+        asked: tuple[Asked, ...],
+        values: tuple[Any, ...],
+        weight: int,
+        rows: Rows | None = None,
+    ) -> None:
+        self.pools, self.asked, self.values, self.weight, self.rows = pools, asked, values, weight, rows
+        self._splits: dict[Asked, Split] = {}
+        self._after: dict[tuple[Asked, int], Knowledge] = {}
+
+    @classmethod
+    def of(cls, pool: PoolTable) -> "Knowledge":
+        """A roll that nothing has been read from."""
+        return cls((pool,), (), (), pool.total if pool.bits < 100_000 else 0)
+
+    def beside(self, other: "Knowledge") -> "Knowledge":
+        """These rolls and then the other's, for a reading that needs both."""
+        shift = len(self.pools)
+        moved = tuple((tuple(roll + shift for roll in rolls), reading) for rolls, reading in other.asked)
+        weight = self.weight * other.weight
+        rows = None
+        if self.asked and self.rows and other.rows and len(self.rows) * len(other.rows) <= _FEW_HANDS:
+            rows = [(mine + theirs, a * b) for (mine, a), (theirs, b) in product(self.rows, other.rows)]
+        return Knowledge(self.pools + other.pools, self.asked + moved, self.values + other.values, weight, rows)
+
+    def split(self, question: Asked) -> Split:
+        split = self._splits.get(question)
+        if split is None:
+            split = self._splits[question] = self._split(question)
+            self.weight = self.weight or sum(split.weights)  # A huge total waits for the size check.
+        return split
+
+    def after(self, question: Asked, index: int) -> "Knowledge":
+        """What is known once the reading has given its value number `index`."""
+        known = self._after.get((question, index))
+        if known is None:
+            values, weights, rows = self._splits[question]
+            asked, read = (*self.asked, question), (*self.values, values[index])
+            known = Knowledge(self.pools, asked, read, weights[index], rows[index] if rows else None)
+            self._after[question, index] = known
+        return known
+
+    def _split(self, question: Asked) -> Split:
+        if question in self.asked:
+            return Split((self.values[self.asked.index(question)],), (self.weight,), None)
+        if self.rows is None:
+            self.rows = self._rows_if_cheaper(question)
+        if self.rows is None:
+            weights = _TABLES.grouped(self.pools, (*self.asked, question), 1)[self.values]
+            return self._in_order(question, {values[0]: weight for values, weight in weights}, None)
+        rolls, reading = question
+        groups: dict[Any, Rows] = {}
+        for row in self.rows:
+            hands = row[0]
+            groups.setdefault(answer(reading, hands[rolls[0]], hands[rolls[-1]]), []).append(row)
+        return self._in_order(question, {value: sum([w for _, w in rows]) for value, rows in groups.items()}, groups)
+
+    def _rows_if_cheaper(self, question: Asked) -> Rows | None:
+        every = tuple(((roll,), ("faces", 0, pool.size, None)) for roll, pool in enumerate(self.pools))
+        if all(faces in self.asked for faces in every):
+            return [(tuple(self.values[self.asked.index(faces)] for faces in every), self.weight)]
+        hands = prod(map(count_hands, self.pools))
+        if hands > _MOST_HANDS or (hands > _FEW_HANDS and not self.asked):
+            return None
+        asked = (*self.asked, question)
+        if hands > _FEW_HANDS and hands > count_outcomes(self.pools, asked, Packing(self.pools, asked)):
+            return None
+        return _TABLES.grouped(self.pools, self.asked + every, len(every))[self.values]
+
+    def _in_order(self, question: Asked, weights: dict[Any, int], groups: dict[Any, Rows] | None) -> Split:
+        pool, kind = self.pools[question[0][0]], question[1][0]
+        if pool.numeric or kind not in ("at", "faces"):
+            values = sorted(weights)
+        else:
+            values = sorted(weights, key=lambda value: [pool.rank[f] for f in ((value,) if kind == "at" else value)])
+        return Split(
+            values, [weights[value] for value in values], groups and [groups[value] for value in values] or None
+        )
+
+
+class _Tables:
+    """Joint tables, grouped by their earlier readings. The least recently used go when memory passes a bound."""
+
+    def __init__(self) -> None:
+        self._kept: OrderedDict[Any, tuple[dict[Any, Rows], int]] = OrderedDict()
+        self._bytes = 0
+        self._lock = Lock()
+
+    def grouped(self, pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], last: int) -> dict[Any, Rows]:
+        """The joint table as {values of the earlier readings: [(values of the `last` few, weight)]}."""
+        key = pools, asked, last
+        with self._lock:
+            if key in self._kept:
+                self._kept.move_to_end(key)
+                return self._kept[key][0]
+        table = joint(pools, asked)
+        groups: dict[Any, Rows] = {}
+        if len(asked) == last:
+            groups[()] = list(table.items())
+        else:
+            for values, weight in table.items():
+                groups.setdefault(values[:-last], []).append((values[-last:], weight))
+        size = 1_000 + len(table) * (250 + sum(pool.bits for pool in pools) // 7) + 100 * len(pools[0].faces)
+        with self._lock:
+            if key not in self._kept:
+                self._kept[key] = groups, size
+                self._bytes += size
+            # The newest stays whatever its size: every branch of the earlier readings is about to ask for it.
+            while self._bytes > _CACHE_BYTES and len(self._kept) > 1:
+                self._bytes -= self._kept.popitem(last=False)[1][1]
+        return groups
+
+
+_TABLES = _Tables()

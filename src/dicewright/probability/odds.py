@@ -1,0 +1,254 @@
+"""`Odds`: the exact chance of every outcome."""
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from math import isqrt
+from typing import Any, Self
+
+from dicewright.errors import DicewrightError
+from dicewright.expressions import Measure, as_function
+from dicewright.outcomes import Number, Vocabularies, fields_of, freeze, in_order, is_number, show
+from dicewright.probability.exact import ratio, whole_weights
+from dicewright.text import exact_text, find_name, listing, percent, shorten, small_chance
+
+_ZERO = Fraction(0)
+
+
+class Odds(Mapping[Any, Fraction]):
+    """An immutable mapping from each possible outcome to its exact chance.
+
+    The chances and `unfinished` add up to exactly 1. The mean, spread and quantiles are of the plays that ended.
+    Wherever a method takes a function of the outcome, it also takes an expression such as `"total >= 13"`.
+    """
+
+    __slots__ = ("_capped", "_cut", "_order", "_total", "_vocabularies", "_weights")
+    _weights: dict[Any, int]
+    _total: int
+    _capped: Fraction
+    _cut: int
+    _vocabularies: Vocabularies
+    _order: list[Any] | None
+
+    def __init__(self, weights: Mapping[Any, int | Fraction]) -> None:
+        """Odds in proportion to `weights`."""
+        whole, _ = whole_weights(check_weight(weight) for weight in weights.values())
+        merged: dict[Any, int] = {}
+        for outcome, weight in zip(map(freeze, weights), whole, strict=True):
+            if weight:
+                merged[outcome] = merged.get(outcome, 0) + weight
+        if not merged:
+            raise DicewrightError("odds need at least one outcome", hint="give some outcome a weight above 0")
+        self._fill(merged, sum(whole), _ZERO, 0, ())
+
+    def _fill(self, weights: dict[Any, int], total: int, capped: Fraction, cut: int, words: Vocabularies) -> Self:
+        self._weights, self._total, self._capped, self._cut = weights, total, min(capped, Fraction(1)), cut
+        self._vocabularies, self._order = words, None
+        return self
+
+    def _like(self, weights: dict[Any, int], total: int, capped: Fraction) -> Self:
+        """Odds of the same kind and origin as these."""
+        return object.__new__(type(self))._fill(weights, total, capped, self._cut, self._vocabularies)
+
+    def __getitem__(self, outcome: Any) -> Fraction:
+        return ratio(self._weights[freeze(outcome) if isinstance(outcome, dict | list) else outcome], self._total)
+
+    def __iter__(self) -> Iterator[Any]:
+        if self._order is None:
+            self._order = in_order(self._weights, self._vocabularies)
+        return iter(self._order)
+
+    def __len__(self) -> int:
+        return len(self._weights)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.items()))
+
+    @property
+    def unfinished(self) -> Fraction:
+        """The chance that the rule did not end, or was still going where the search stopped."""
+        return ratio(self._total - sum(self._weights.values()), self._total)
+
+    @property
+    def capped(self) -> Fraction:
+        """A bound on the chance that an exploding die was stopped by the depth."""
+        return self._capped
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        """The names of the fields that every outcome has."""
+        names: list[str] | None = None
+        for outcome in self._weights:
+            own = fields_of(outcome) or {}
+            names = list(own) if names is None else [name for name in names if name in own]
+            if not names:
+                break
+        return tuple(names or ())
+
+    def map(self, measure: Measure) -> Self:
+        """The odds of a field, an expression or a function of the outcome."""
+        function = self._function(measure)
+        weights: dict[Any, int] = {}
+        for outcome, weight in self._weights.items():
+            value = freeze(function(outcome))
+            weights[value] = weights.get(value, 0) + weight
+        return self._like(weights, self._total, self._capped)
+
+    def given(self, condition: Measure) -> Self:
+        """The odds among the plays that meet `condition`.
+
+        Plays that were still going where the search stopped might have met it, so they stay as `unfinished`.
+        """
+        weights = self._meeting(condition)
+        if not weights:
+            raise DicewrightError(
+                f"the condition {shorten(condition) + ' ' if isinstance(condition, str) else ''}is never met",
+                hint="loosen it; the odds without it show which outcomes are possible",
+            )
+        total = sum(weights.values()) + self._cut
+        return self._like(weights, total, self._capped * ratio(self._total, total))
+
+    def probability(self, condition: Measure = "value") -> Fraction:
+        """The chance that the rule ends with an outcome that meets `condition`."""
+        return ratio(sum(self._meeting(condition).values()), self._total)
+
+    def mean(self, measure: Measure | None = None) -> Fraction:
+        return self._moment(self._numbers(measure, "a mean"), 1)
+
+    def variance(self, measure: Measure | None = None) -> Fraction:
+        numbers = self._numbers(measure, "a spread")
+        return self._moment(numbers, 2) - self._moment(numbers, 1) ** 2
+
+    def stdev(self, measure: Measure | None = None) -> float:
+        """The standard deviation: the one figure here that is not exact, since it is a square root."""
+        return float(square_root(self.variance(measure)))
+
+    def quantile(self, share: Number | float, measure: Measure | None = None) -> Any:
+        """The lowest value that at least `share` of the plays reach at most. `0.9` is read as exactly 9/10."""
+        if not (isinstance(share, int | Fraction | float) and 0 <= share <= 1):
+            raise DicewrightError(f"a quantile is from 0 to 1, not {share!r}", hint="the median is quantile(0.5)")
+        numbers = self._numbers(measure, "a quantile")
+        exact = Fraction(str(share)) if isinstance(share, float) else share
+        left = -(-exact.numerator * sum(numbers.values()) // exact.denominator)
+        for value in sorted(numbers):
+            left -= numbers[value]
+            if left <= 0:
+                break
+        return value
+
+    def median(self, measure: Measure | None = None) -> Any:
+        return self.quantile(Fraction(1, 2), measure)
+
+    def _function(self, measure: Measure) -> Callable[[Any], Any]:
+        if isinstance(measure, str) and not measure.isidentifier():
+            name = find_name(measure, self.fields) if measure.replace(" ", "").isalnum() else None
+            if name or measure in self.fields:
+                return lambda outcome: (fields_of(outcome) or {})[name or measure]
+        return as_function(measure)
+
+    def _meeting(self, condition: Measure) -> dict[Any, int]:
+        if isinstance(condition, str) and condition in self._weights:
+            return {condition: self._weights[condition]}
+        function = self._function(condition)
+        met = {}
+        for outcome, weight in self._weights.items():
+            holds = function(outcome)
+            if isinstance(condition, str) and not is_number(holds):
+                raise DicewrightError(
+                    f"the condition {shorten(condition)} gives {shorten(show(holds))}, not true or false",
+                    hint=f"compare it with something, as in {shorten(condition)} == '{shorten(show(holds))}'",
+                )
+            if holds:
+                met[outcome] = weight
+        return met
+
+    def _numbers(self, measure: Measure | None, wanted: str) -> dict[Any, int]:
+        odds = self if measure is None else self.map(measure)
+        if not odds:
+            raise DicewrightError(f"there is not {wanted}, since no play ends with an outcome", hint="see `unfinished`")
+        for outcome in odds._weights:
+            if not is_number(outcome):
+                hint = f"name a field: {listing(odds.fields, 'or')}" if odds.fields else "map it to a number first"
+                raise DicewrightError(f"{wanted} needs numbers, not {shorten(show(outcome))}", hint=hint)
+        return odds._weights
+
+    @staticmethod
+    def _moment(numbers: dict[Any, int], power: int) -> Fraction:
+        values, scale = whole_weights(numbers)
+        moment = sum(value**power * weight for value, weight in zip(values, numbers.values(), strict=True))
+        return ratio(moment, sum(numbers.values()) * scale**power)
+
+    def __repr__(self) -> str:
+        def text(outcome: Any) -> str:
+            return exact_text(outcome) if type(outcome) is int else repr(outcome)
+
+        chances = ", ".join(f"{text(outcome)}: {exact_text(chance)}" for outcome, chance in self.items())
+        extras = {"unfinished": self.unfinished, "capped": self.capped}
+        shortfall = "".join(f", {name}={exact_text(chance)}" for name, chance in extras.items() if chance)
+        return f"{type(self).__name__}({{{chances}}}{shortfall})"
+
+    def _caveats(self) -> list[str]:
+        """What every display must say beside these odds."""
+        notes = []
+        if self.unfinished:
+            notes.append(f"Unfinished: {small_chance(self.unfinished)}. Statistics are of the plays that ended.")
+        if self.capped:
+            notes.append(f"Capped: at most {small_chance(self.capped)} that an exploding die was stopped by the depth.")
+        return notes
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        tallest = max(self._weights.values(), default=1)
+        rows = [
+            f"<tr><td>{escape(show(outcome))}</td><td>{escape(percent(weight, self._total))}</td><td>"
+            f'<div style="background:#0072b2;height:1em;width:{200 * weight // tallest}px"></div></td></tr>'
+            for outcome, weight in weighted(self)
+        ]
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self._caveats())
+        return f"<table><tr><th>outcome</th><th>chance</th><th></th></tr>{''.join(rows)}</table>{notes}"
+
+
+def check_weight(weight: Any) -> Number:
+    if not is_number(weight) or weight < 0:
+        raise DicewrightError(
+            f"a weight must be an exact number, 0 or more, not {weight!r}",
+            hint="use whole numbers, or fractions.Fraction(1, 4) in place of 0.25",
+        )
+    return weight  # type: ignore[no-any-return]
+
+
+def square_root(number: Fraction) -> Fraction:
+    """The square root to 64 bits or better, for numbers of any size."""
+    top, bottom = number.numerator, number.denominator
+    extra = max(0, (bottom.bit_length() - top.bit_length()) // 2) + 66
+    return Fraction(isqrt((top << 2 * extra) // bottom), 1 << extra)
+
+
+def from_weights(
+    weights: dict[Any, int],
+    total: int | None = None,
+    *,
+    capped: Fraction = _ZERO,
+    cut: int = 0,
+    vocabularies: Vocabularies = (),
+) -> Odds:
+    """Odds from frozen outcomes with weights above 0, taken as they are and not copied.
+
+    What `total` has beyond the weights is unfinished; `cut` is the part of that which was not followed to its end.
+    """
+    total = (sum(weights.values()) or 1) if total is None else total
+    return object.__new__(Odds)._fill(weights, total, capped, cut, vocabularies)
+
+
+def weighted(odds: Odds) -> list[tuple[Any, int]]:
+    """Each outcome, in order, with its weight out of `total_weight(odds)`. Far cheaper than fractions."""
+    return [(outcome, odds._weights[outcome]) for outcome in odds]
+
+
+def total_weight(odds: Odds) -> int:
+    return odds._total
+
+
+def caveats(odds: Odds) -> list[str]:
+    """The sentences that every display of these odds must carry."""
+    return odds._caveats()

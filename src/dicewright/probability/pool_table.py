@@ -1,0 +1,52 @@
+"""A pool as the kernels see it: one list of faces, and each kind of die's weights on it."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from math import prod
+from typing import Any
+
+from dicewright.outcomes import is_number
+from dicewright.probability.dice import Pool, faces_of
+
+
+class PoolTable:
+    """`faces` ascend, or keep their declared order if they are not all numbers.
+
+    `kinds` pairs each distinct list of weights, one weight per face, with the number of such dice.
+    """
+
+    def __init__(self, dice: Iterable[tuple[Mapping[Any, int], int]]) -> None:
+        """`dice` gives each die as a mapping from face to weight, with how many there are of it."""
+        present = [(die, count) for die, count in dice if count]
+        faces = list(dict.fromkeys(face for die, _ in present for face in die))
+        self.numeric = all(map(is_number, faces))
+        self.faces = tuple(sorted(faces) if self.numeric else faces)
+        counts: dict[tuple[int, ...], int] = {}
+        for die, count in present:
+            weights = tuple(die.get(face, 0) for face in self.faces)
+            counts[weights] = counts.get(weights, 0) + count
+        self.kinds = tuple(counts.items())
+        self.size = sum(counts.values())
+        self.bits = sum((sum(weights) - 1).bit_length() * count for weights, count in self.kinds)
+        self._identity = (self.faces, tuple(map(type, self.faces)), self.kinds)
+        self._hash = hash(self._identity)
+
+    @classmethod
+    def of(cls, pool: Pool, depth: int | None = None) -> "PoolTable":
+        tables = [(faces_of(die, depth), count) for die, count in pool.groups if count]
+        return cls((dict(zip(table.faces, table.weights, strict=True)), count) for table, count in tables)
+
+    @cached_property
+    def total(self) -> int:
+        """The weight of all rolls together."""
+        return prod(sum(weights) ** count for weights, count in self.kinds)
+
+    @cached_property
+    def rank(self) -> dict[Any, int]:
+        return {face: rank for rank, face in enumerate(self.faces)}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PoolTable) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return self._hash

@@ -1,0 +1,131 @@
+"""A rule as the runners see it, and one call of it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, get_args, get_origin
+
+from dicewright.errors import DicewrightError
+from dicewright.outcomes import Vocabularies
+from dicewright.probability.odds import Odds
+from dicewright.rules.parameters import Parameter, check_state, resolve
+from dicewright.rules.restarts import STATE
+from dicewright.text import counted, find_name, shorten, suggest
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """`function` is the body. `about` is the rule in words, and `notes` go with every result.
+
+    `exact`, if there is one, gives the odds for an explosion depth without replaying the body, which is then only
+    played. `origin` is a function and arguments that make this rule's Mechanic again in another process.
+    """
+
+    name: str
+    function: Callable[..., Any]
+    parameters: Mapping[str, Parameter] = field(default_factory=dict)
+    about: str = ""
+    notes: tuple[str, ...] = ()
+    exact: Callable[[int | None], Odds] | None = None
+    origin: tuple[Callable[..., Any], tuple[Any, ...]] | None = None
+
+    @property
+    def public(self) -> list[Parameter]:
+        """The parameters that fronts show."""
+        return [parameter for parameter in self.parameters.values() if parameter.kind != "state"]
+
+    def parameter(self, name: str, *, hidden_too: bool = True) -> Parameter:
+        """The parameter that `name` spells."""
+        if hidden_too and name in self.parameters:
+            return self.parameters[name]
+        names = [parameter.name for parameter in self.public]
+        found = find_name(name, names)
+        if found is None:
+            hint = suggest(name, names, "its parameters") if names else "it has no parameters"
+            raise DicewrightError(f"{shorten(self.name)} has no parameter called {shorten(name)}", hint=hint)
+        return self.parameters[found]
+
+    @cached_property
+    def vocabularies(self) -> Vocabularies:
+        """The `Literal` lists in the return annotation, which give words their order."""
+        found: list[tuple[str, ...]] = []
+        seen = []
+        pending = [resolve(getattr(self.function, "__annotations__", {}).get("return"), self.function)]
+        while pending:
+            annotation = pending.pop(0)
+            if get_origin(annotation) is Literal:
+                found.append(get_args(annotation))
+            elif annotation not in seen:
+                seen.append(annotation)
+                own = getattr(annotation, "__annotations__", {}) if isinstance(annotation, type) else {}
+                pending += [*get_args(annotation), *(resolve(part, annotation) for part in own.values())]
+        return tuple(found)
+
+
+class Call:
+    """A rule with a value for every parameter, and the decisions pinned on it."""
+
+    __slots__ = ("arguments", "pins", "rule")
+
+    def __init__(self, rule: Rule, arguments: dict[str, Any] | None = None, pins: dict[str, Any] | None = None) -> None:
+        self.rule = rule
+        self.arguments = {name: p.default for name, p in rule.parameters.items()} if arguments is None else arguments
+        self.pins = pins or {}
+
+    def using(self, values: tuple[Any, ...], named: Mapping[str, Any]) -> "Call":
+        """The call with these arguments, checked."""
+        if not (values or named):
+            return self
+        names = list(self.arguments)
+        if len(values) > len(names):
+            raise DicewrightError(f"{self.rule.name} takes {counted(len(names), 'parameter')}, not {len(values)}")
+        changes: dict[str, Any] = {}
+        for name, value in [*zip(names, values, strict=False), *named.items()]:
+            parameter = self.rule.parameter(name)
+            if parameter.name in changes:
+                raise DicewrightError(f"{parameter.name} is given twice", hint="give it once")
+            changes[parameter.name] = parameter.check(value)
+        return Call(self.rule, self.arguments | changes, self.pins)
+
+    def pinning(self, pins: Mapping[str, Any]) -> "Call":
+        """The call with these pins too; they win over its own."""
+        kept = {name: pin for name, pin in self.pins.items() if find_name(name, pins) is None}
+        return Call(self.rule, self.arguments, kept | dict(pins))
+
+    def under(self, caller: "Call") -> "Call":
+        """The call as made from `caller`, whose pins hold wherever this call has none of its own."""
+        return Call(self.rule, self.arguments, caller.pins).pinning(self.pins) if caller.pins else self
+
+    @property
+    def state(self) -> tuple[Any, ...]:
+        return (STATE, *self.arguments.values())
+
+    def next_state(self, changes: dict[str, Any]) -> tuple[Any, ...]:
+        """The state after `again(**changes)`. Its values are checked by `at`, once for each state."""
+        merged = self.arguments | changes
+        if len(merged) > len(self.arguments):
+            unknown = next(name for name in changes if name not in self.arguments)
+            hint = suggest(unknown, self.arguments, "its parameters")
+            raise DicewrightError(f"again() cannot change {unknown}: {self.rule.name} has no such parameter", hint=hint)
+        state = (STATE, *merged.values())
+        try:
+            hash(state)
+        except TypeError:
+            for name, value in changes.items():
+                check_state(name, value)
+        return state
+
+    def at(self, state: tuple[Any, ...]) -> "Call":
+        pairs = zip(self.rule.parameters.values(), state[1:], strict=True)
+        return Call(self.rule, {parameter.name: parameter.check(value) for parameter, value in pairs}, self.pins)
+
+    def __eq__(self, other: object) -> bool:
+        """Whether a replay made the same call. A mechanic defined inside a rule is a new object every time."""
+        return (
+            isinstance(other, Call)
+            and (self.rule is other.rule or self.rule.name == other.rule.name)
+            and self.arguments == other.arguments
+            and self.pins.keys() == other.pins.keys()
+        )
+
+    __hash__ = None  # type: ignore[assignment]

@@ -1,0 +1,35 @@
+"""The seam between a rule and whoever runs it. A rule only ever asks the current runner."""
+
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
+
+from dicewright.errors import DicewrightError
+from dicewright.probability.dice import Pool
+from dicewright.probability.readings import Reading
+
+if TYPE_CHECKING:
+    from dicewright.rules.decisions import Offer
+    from dicewright.rules.rule import Call
+
+
+class Runner(Protocol):
+    """Answers one run of one mechanic's body. Rolls are known by the number that `roll` gave."""
+
+    run: int
+    """Changes whenever the rolls made so far stop being readable."""
+
+    def roll(self, pool: Pool) -> int: ...
+    def read(self, rolls: tuple[int, ...], reading: Reading) -> Any: ...
+    def choose(self, offer: "Offer") -> Any: ...
+    def call(self, call: "Call", values: tuple[Any, ...], named: dict[str, Any]) -> Any: ...
+    def again(self, changes: dict[str, Any]) -> Any: ...
+
+
+current: ContextVar[Runner | None] = ContextVar("runner", default=None)
+
+
+def outside(name: str) -> NoReturn:
+    raise DicewrightError(
+        f"{name}() only works inside a mechanic",
+        hint="put it in a function marked @mechanic, then call that function's .odds() or .play()",
+    )

@@ -1,0 +1,1 @@
+"""`Mechanic`, and its ways to run: exact odds, solving, playing and simulating."""

@@ -1,0 +1,122 @@
+"""One run of a rule's body, and what users are told when it goes wrong. Every runner shares this."""
+
+import linecache
+import os
+import sys
+from collections.abc import Sequence
+from types import CodeType, FrameType
+from typing import Any
+
+from dicewright import limits
+from dicewright.errors import DicewrightError, Place
+from dicewright.outcomes import freeze, show
+from dicewright.rules.restarts import RETURN_IT, Again
+from dicewright.rules.rule import Call
+from dicewright.text import shorten
+
+USE_AGAIN = "repeat with `return again(...)` in place of a loop; for a fixed number of tries, roll(10 * Die(odds))"
+
+_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_LONGEST_TRAIL = 12
+
+
+class Body:
+    """The part of a runner that calls the rule's function. `subject` is the call being run."""
+
+    def __init__(self, subject: Call) -> None:
+        self.subject = subject
+        self.run = 0
+        self.restarted = False
+        self.failure: DicewrightError | None = None
+        self._restart: tuple[Again, CodeType, int] | None = None
+
+    def trail(self) -> list[str]:
+        """The dice and decisions of this run so far."""
+        raise NotImplementedError
+
+    def again(self, changes: dict[str, Any]) -> Again:
+        if self._restart:
+            raise self._not_returned(*self._restart[1:])
+        token = Again(self.subject.next_state(changes))
+        caller = sys._getframe(2)
+        self._restart = token, caller.f_code, caller.f_lineno
+        self.restarted = True
+        return token
+
+    def run_body(self) -> Any:
+        """The frozen result, or the state that the rule restarts in."""
+        subject = self.subject
+        self._restart = None
+        try:
+            result = subject.rule.function(**subject.arguments)
+            if self.failure:  # The rule caught it, but the odds would be wrong if that made it go away.
+                raise self.failure
+            if self._restart:
+                if result is not self._restart[0]:
+                    freeze(0 if result is None else result)
+                    raise self._not_returned(*self._restart[1:])
+                return result.state
+            return result if type(result) is int else freeze(result)
+        except (Exception, SystemExit) as error:
+            raise self.explain(error) from (error.__cause__ if isinstance(error, DicewrightError) else error)
+        finally:
+            self.run += 1
+
+    def explain(self, error: BaseException) -> DicewrightError:
+        """The error as users see it: with their own line, and the dice that led there."""
+        if isinstance(error, MemoryError):
+            return limits.over("memory", "more", "what this machine has", limits.SIMULATE)
+        if isinstance(error, DicewrightError):
+            explained = error
+        elif isinstance(error, RecursionError):
+            explained = DicewrightError(f"{self.subject.rule.name} calls itself too deeply", hint=USE_AGAIN)
+        else:
+            message = f"{self.subject.rule.name} raised {type(error).__name__}: {shorten(str(error), 300)}"
+            explained = DicewrightError(message.removesuffix(": "), hint="fix the rule so that it covers this roll")
+        explained.place = explained.place or place_of(error) or place_of_function(self.subject.rule.function)
+        if self.subject.rule.exact is None:
+            explained.trail = _abridged([*self.trail(), *explained.trail])
+        return explained
+
+    def changed_arguments(self) -> list[str]:
+        """The parameters that are not at their defaults, for a trail."""
+        parameters = self.subject.rule.parameters
+        changed = [f"{k}={show(v)}" for k, v in self.subject.arguments.items() if v != parameters[k].default]
+        return [shorten(f"{self.subject.rule.name} with {', '.join(changed)}", 120)] if changed else []
+
+    @staticmethod
+    def _not_returned(code: CodeType, line: int) -> DicewrightError:
+        return DicewrightError("again() was called but not returned", place=_place(code, line), hint=RETURN_IT)
+
+
+def _abridged(trail: Sequence[str]) -> tuple[str, ...]:
+    return tuple(trail if len(trail) <= _LONGEST_TRAIL else [*trail[:3], "...", *trail[4 - _LONGEST_TRAIL :]])
+
+
+def place_of(error: BaseException) -> Place | None:
+    """The last line of the user's own code that the error passed through."""
+    place, trace = None, error.__traceback__
+    while trace:
+        if _is_users(trace.tb_frame):
+            place = _place(trace.tb_frame.f_code, trace.tb_lineno)
+        trace = trace.tb_next
+    return place
+
+
+def place_of_function(function: Any) -> Place | None:
+    code = getattr(function, "__code__", None)
+    if code is None or code.co_filename.startswith(_PACKAGE):
+        return None
+    lines = range(code.co_firstlineno, code.co_firstlineno + 10)
+    named = (line for line in lines if linecache.getline(code.co_filename, line).lstrip().startswith("def "))
+    return _place(code, next(named, code.co_firstlineno))
+
+
+def _is_users(frame: FrameType) -> bool:
+    path, module = frame.f_code.co_filename, str(frame.f_globals.get("__name__")).partition(".")[0]
+    return not (path.startswith(_PACKAGE) or "site-packages" in path or module in sys.stdlib_module_names)
+
+
+def _place(code: CodeType, line: int) -> Place:
+    path, here = code.co_filename, os.getcwd() + os.sep
+    return Place(path.removeprefix(here), line, text=linecache.getline(path, line).rstrip("\r\n") or None)

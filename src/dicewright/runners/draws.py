@@ -1,0 +1,68 @@
+"""Where a played die's face comes from: a seeded generator, or the user's own hand."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import accumulate
+from random import Random, SystemRandom
+from typing import Any
+
+from dicewright.errors import DicewrightError
+from dicewright.outcomes import show
+from dicewright.probability.dice import Die, faces_of
+from dicewright.rules.decisions import find_option
+from dicewright.text import counted, listing, shorten
+
+
+def pick_seed(seed: int | None) -> int:
+    """The seed given, checked, or a new one."""
+    if seed is None:
+        return SystemRandom().randrange(10**9)
+    if not isinstance(seed, int) or seed < 0:
+        raise DicewrightError(f"a seed is a whole number, 0 or more, not {seed!r}", hint="try 7")
+    return seed
+
+
+@lru_cache(maxsize=256)
+def _running_weights(die: Die) -> list[int]:
+    return list(accumulate(faces_of(die).weights))
+
+
+def draw_at_random(random: Random, die: Die) -> Any:
+    table, running = faces_of(die), _running_weights(die)
+    if table.unfinished and random.randrange(table.unfinished.denominator) < table.unfinished.numerator:
+        raise DicewrightError(
+            f"{die!r} stands for a rule that did not end this time", hint="see `unfinished` in its odds"
+        )
+    return table.faces[bisect_right(running, random.randrange(running[-1]))]
+
+
+class ByHand:
+    """Faces that the user rolled, used up in order."""
+
+    def __init__(self, faces: Iterable[Any]) -> None:
+        self.faces = list(faces)
+        self.used = 0
+
+    def __call__(self, die: Die) -> Any:
+        if self.used == len(self.faces):
+            raise DicewrightError(
+                f"too few dice: after the {counted(self.used, 'face')} given, the rule rolls a {die!r}",
+                hint="give one face for every die, in the order rolled, rerolls and explosions included",
+            )
+        given, faces = self.faces[self.used], faces_of(die).faces
+        self.used += 1
+        found = find_option(given, faces)
+        if not found:
+            raise DicewrightError(
+                f"die number {self.used} is a {die!r}, which cannot show {shorten(show(given))}",
+                hint=f"its faces are {listing(map(show, faces))}",
+            )
+        return found[0]
+
+    def check_all_used(self) -> None:
+        if self.used < len(self.faces):
+            raise DicewrightError(
+                f"too many dice: {counted(len(self.faces), 'face')} given, but the rule rolled {self.used}",
+                hint=f"leave out {listing(map(show, self.faces[self.used :]))}",
+            )

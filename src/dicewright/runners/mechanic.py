@@ -1,0 +1,134 @@
+"""`@mechanic`: a rule, and the four ways to run it."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import reduce
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
+
+from dicewright.errors import DicewrightError
+from dicewright.expressions import Measure
+from dicewright.outcomes import show
+from dicewright.probability.odds import Odds
+from dicewright.rules.parameters import read_parameters
+from dicewright.rules.rule import Call, Rule
+from dicewright.rules.runner import current
+from dicewright.runners.body import place_of_function
+from dicewright.runners.exact import exact_odds
+from dicewright.runners.playing import play
+from dicewright.runners.simulating import Estimate, simulate
+from dicewright.runners.transcript import Play
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from dicewright.runners.solving.solution import Solution
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+_BUILT_IN = "dicewright.systems."
+
+
+class Mechanic(Generic[P, R]):
+    """A rule with values for its parameters. Made by `@mechanic`, `notation` or `load`.
+
+    Inside another rule, call it like any function. Outside one, calling it plays once and gives the value.
+    """
+
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self.__doc__ = call.rule.about
+        self.__wrapped__ = call.rule.function
+
+    @property
+    def name(self) -> str:
+        return self._call.rule.name
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The current value of each parameter, without the hidden state."""
+        return {parameter.name: self._call.arguments[parameter.name] for parameter in self._call.rule.public}
+
+    def __call__(self, /, *values: P.args, **named: P.kwargs) -> R:
+        runner = current.get()
+        if runner is None:
+            return play(self._call.using(values, named)).value  # type: ignore[no-any-return]
+        return runner.call(self._call, values, named)  # type: ignore[no-any-return]
+
+    def using(self, /, **parameters: Any) -> "Mechanic[P, R]":
+        """The mechanic with these values for its parameters."""
+        return Mechanic(self._call.using((), parameters))
+
+    def choosing(self, /, **decisions: Any) -> "Mechanic[P, R]":
+        """The mechanic with these decisions pinned wherever they occur. A callable pin gets the options."""
+        return Mechanic(self._call.pinning(decisions))
+
+    def odds(self, depth: int | None = None) -> Odds:
+        """The exact odds. Dice that explode without limit make at most `depth` extra rolls."""
+        return exact_odds(self._call, depth).odds
+
+    def play(self, seed: int | None = None, *, dice: Iterable[Any] | None = None) -> Play:
+        """One play with real dice: random ones, or the faces in `dice`, in the order rolled."""
+        return play(self._call, seed, dice)
+
+    def simulate(self, n: int, seed: int | None = None, *, executor: "Executor | None" = None) -> Estimate:
+        """An estimate from `n` plays. A seed gives the same result with any executor, or none."""
+        return simulate(self, n, seed, mapper=executor.map if executor else map).odds
+
+    def solve(
+        self, maximize: Measure | None = None, minimize: Measure | None = None, *, depth: int | None = None
+    ) -> "Solution":
+        """The play that gives the highest, or the lowest, mean of an objective."""
+        from dicewright.runners.solving.solution import solve
+
+        return solve(self, maximize, minimize, depth)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        rule = self._call.rule
+        origin = rule.origin or (_imported, (rule.function.__module__, rule.function.__qualname__))
+        return _restored, (origin, self._call.arguments, self._call.pins)
+
+    def __repr__(self) -> str:
+        return f"<mechanic {self.name}({', '.join(f'{k}={show(v)}' for k, v in self.parameters.items())})>"
+
+
+def mechanic(function: Callable[P, R]) -> Mechanic[P, R]:
+    """Make a function a mechanic. Its parameters need defaults, and all its chance must come from `roll`."""
+    if isinstance(function, Mechanic):
+        return function
+    if not callable(function):
+        raise DicewrightError("@mechanic goes on a function", hint="write @mechanic on the line above def")
+    try:
+        parameters = read_parameters(function)
+    except DicewrightError as error:
+        error.place = place_of_function(function)
+        raise
+    name, module = getattr(function, "__name__", "rule"), getattr(function, "__module__", None) or ""
+    if module.startswith(_BUILT_IN):
+        name = f"{module.removeprefix(_BUILT_IN)}.{name}"
+    return Mechanic(Call(Rule(name, function, parameters, inspect.cleandoc(function.__doc__ or ""))))
+
+
+def call_of(mechanic: Mechanic[..., Any]) -> Call:
+    return mechanic._call
+
+
+def relabelled(mechanic: Mechanic[P, R], **changes: Any) -> Mechanic[P, R]:
+    """The same mechanic with some fields of its `Rule` changed."""
+    call = mechanic._call
+    return Mechanic(Call(replace(call.rule, **changes), call.arguments, call.pins))
+
+
+def _imported(module: str, name: str) -> Mechanic[..., Any]:
+    try:
+        return mechanic(reduce(getattr, name.split("."), import_module(module)))  # type: ignore[arg-type]
+    except (ImportError, AttributeError):
+        hint = "define it at the top level of a module, or get it with load('rules.py:name')"
+        raise DicewrightError(f"another process cannot find the mechanic {name}", hint=hint) from None
+
+
+def _restored(origin: Any, arguments: dict[str, Any], pins: dict[str, Any]) -> Mechanic[..., Any]:
+    make, values = origin
+    return Mechanic(Call(make(*values)._call.rule, arguments, pins))

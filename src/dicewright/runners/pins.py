@@ -1,0 +1,51 @@
+"""Which decisions came up, which were pinned, and which were left at their defaults."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from dicewright.errors import DicewrightError
+from dicewright.rules.decisions import Decision
+from dicewright.rules.rule import Call
+from dicewright.text import find_name, shorten, suggest
+
+_MOST_DEFAULTS = 8
+
+
+class DecisionLog:
+    def __init__(self) -> None:
+        self.reached: dict[str, None] = {}
+        self.pinned: dict[str, None] = {}
+        self.assumed: dict[str, list[Any]] = {}
+        self.open_count = 0
+
+    def settled(self, decision: Decision, call: Call) -> list[Any]:
+        """In a list, the option to take if a pin or a lack of options settles it; else an empty list."""
+        self.reached[decision.name] = None
+        pin = find_name(decision.name, call.pins) if call.pins else None
+        if pin is not None:
+            return [decision.pinned(call.pins[pin])]
+        if len(decision.options) == 1:
+            return [decision.options[0]]
+        self.open_count += 1
+        return []
+
+    def assume(self, decision: Decision) -> Any:
+        taken = self.assumed.setdefault(decision.name, [])
+        if len(taken) < _MOST_DEFAULTS and decision.default not in taken:
+            taken.append(decision.default)
+        return decision.default
+
+    def expect(self, pins: Iterable[str]) -> None:
+        self.pinned.update(dict.fromkeys(pins))
+
+    def unreached(self) -> list[str]:
+        return [name for name in self.pinned if find_name(name, self.reached) is None]
+
+    def check_pins(self) -> None:
+        for name in self.unreached():
+            hint = (
+                suggest(name, self.reached, "the decisions reached")
+                if self.reached
+                else "the rule decides nothing here"
+            )
+            raise DicewrightError(f"the decision {shorten(name)} is never reached", hint=hint)

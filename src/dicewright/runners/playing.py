@@ -1,0 +1,187 @@
+"""Playing a rule with real dice."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from random import Random
+from typing import Any
+
+from dicewright import limits
+from dicewright.errors import DicewrightError, LimitError
+from dicewright.probability.dice import Die, Draw, Pool, Throw, faces_of, throw
+from dicewright.probability.readings import Hand, Reading, answer
+from dicewright.progress import listening
+from dicewright.rules.decisions import Decision, Offer
+from dicewright.rules.rule import Call
+from dicewright.rules.runner import current
+from dicewright.runners.body import USE_AGAIN, Body, place_of_function
+from dicewright.runners.draws import ByHand, draw_at_random, pick_seed
+from dicewright.runners.exact import Explorer, is_state, restart
+from dicewright.runners.pins import DecisionLog
+from dicewright.runners.transcript import Decided, Event, Play, Restarted, Returned, Rolled, ShownDie
+
+Decider = Callable[[Decision, "Turn"], tuple[Any, str]]
+"""Takes an open decision. Gives the option, and how it was taken, for the transcript."""
+
+_PIN_SEARCH = 20_000
+
+
+def by_default(decision: Decision, turn: "Turn") -> tuple[Any, str]:
+    return decision.default, "default"
+
+
+def play(call: Call, seed: int | None = None, dice: Iterable[Any] | None = None, decide: Decider = by_default) -> Play:
+    """Play once, with faces from `dice` if given, else from `seed`."""
+    by_hand = None if dice is None else ByHand(dice)
+    used = pick_seed(seed)
+    table = Table(Random(used), decide, by_hand)
+    table.log.expect(call.pins)
+    value = table.play(call)
+    if by_hand:
+        by_hand.check_all_used()
+    check_pins(call, table.log)
+    return Play(value, table.transcript(), seed if by_hand else used)
+
+
+def check_pins(call: Call, log: DecisionLog) -> None:
+    """A pin that did not come up is an error only if it never could, as far as a short search can tell."""
+    if not log.unreached():
+        return
+
+    def stop(what: str, done: int, total: int | None) -> None:
+        if done > _PIN_SEARCH or not log.unreached():
+            raise LimitError("far enough")
+
+    explorer = Explorer(None)
+    explorer.log = log
+    try:
+        with listening(stop):
+            explorer.odds(call)
+    except DicewrightError:
+        return
+    log.check_pins()
+
+
+class _OnTable:
+    """A roll as it lies. Dice that no reading has looked at count as dropped, once any has."""
+
+    def __init__(self, pool: Pool, draw: Draw, level: int) -> None:
+        self.pool, self.level = pool, level
+        self.thrown: list[tuple[Die, Throw]] = [(die, throw(die, draw)) for die, n in pool.groups for _ in range(n)]
+        faces = [fell.face for _, fell in self.thrown]
+        keys = faces
+        if not pool.numeric:
+            declared = list(dict.fromkeys(face for die, n in pool.groups if n for face in faces_of(die).faces))
+            keys = [declared.index(face) if face in declared else len(declared) for face in faces]
+        self.order = sorted(range(len(faces)), key=keys.__getitem__)
+        self.hand: Hand = tuple([faces[at] for at in self.order])
+        self.views: set[tuple[int, int]] = set()
+
+    def event(self) -> Rolled:
+        kept = {at for low, high in self.views for at in self.order[low:high]}
+        dice = (
+            ShownDie(repr(die), fell.face, at in kept or not self.views, fell.story)
+            for at, (die, fell) in enumerate(self.thrown)
+        )
+        return Rolled(repr(self.pool), tuple(dice), self.level)
+
+
+class Table:
+    """Plays mechanics with one source of dice, and keeps what happened in the last play."""
+
+    def __init__(self, random: Random, decide: Decider = by_default, draw: Draw | None = None) -> None:
+        self.random, self.decide = random, decide
+        self.draw = draw or partial(draw_at_random, random)
+        self.log = DecisionLog()
+        self.events: list[Event | _OnTable] = []
+
+    def play(self, call: Call, caller: "Turn | None" = None) -> Any:
+        if caller is None:
+            self.events = []
+        state = call.state
+        for _ in range(limits.ROUNDS):
+            turn = Turn(self, call, state, caller)
+            token = current.set(turn)
+            try:
+                state = turn.run_body()
+            finally:
+                current.reset(token)
+            if not is_state(state):
+                return state
+            before, call = call.arguments, restart(call, state)
+            changes = tuple((name, value) for name, value in call.arguments.items() if value != before[name])
+            self.events.append(Restarted(changes, turn.level))
+        hint = f"{call.rule.name} may never end; its exact odds give that chance as `unfinished`"
+        raise limits.over("rounds in one play", "more", limits.ROUNDS, hint, place_of_function(call.rule.function))
+
+    def transcript(self) -> tuple[Event, ...]:
+        return tuple(event.event() if isinstance(event, _OnTable) else event for event in self.events)
+
+
+class Turn(Body):
+    """One run of one mechanic's body at the table. `answers` has an entry for each request so far, as in a replay."""
+
+    def __init__(self, table: Table, subject: Call, state: tuple[Any, ...], caller: "Turn | None") -> None:
+        super().__init__(subject)
+        self.table, self.state, self.caller = table, state, caller
+        self.level: int = caller.level + 1 if caller else 0
+        self.answers: list[Any] = []
+        self._first_event = len(table.events)
+
+    def roll(self, pool: Pool) -> int:
+        rolled = _OnTable(pool, self.table.draw, self.level)
+        self.table.events.append(rolled)
+        self._record(rolled)
+        return len(self.answers) - 1
+
+    def read(self, rolls: tuple[int, ...], reading: Reading) -> Any:
+        self.answers[rolls[0]].views.add(reading[1:3])
+        if reading[0] == "wins":
+            self.answers[rolls[1]].views.add(reading[3])
+        return self._record(self.peek(rolls, reading))
+
+    def peek(self, rolls: tuple[int, ...], reading: Reading) -> Any:
+        """A reading that the rule has not made."""
+        return answer(reading, self.answers[rolls[0]].hand, self.answers[rolls[-1]].hand)
+
+    def choose(self, offer: Offer) -> Any:
+        decision = Decision.of(offer)
+        settled = self.table.log.settled(decision, self.subject)
+        if settled:
+            option, how = settled[0], "pinned" if len(decision.options) > 1 else "only option"
+        else:
+            option, how = self.table.decide(decision, self)
+            if how == "default":
+                self.table.log.assume(decision)
+        self.table.events.append(Decided(decision.name, option, decision.by, how, self.level))
+        return self._record(option)
+
+    def call(self, call: Call, values: tuple[Any, ...], named: dict[str, Any]) -> Any:
+        self.table.log.expect(call.pins)
+        run, self.run = self.run, -1
+        try:
+            value = self.table.play(call.using(values, named).under(self.subject), self)
+        finally:
+            self.run = run
+        self.table.events.append(Returned(call.rule.name, value, self.level))
+        return self._record(value)
+
+    def show(self, label: str, dice: Iterable[ShownDie]) -> None:
+        """Add a roll to the transcript, for a body that draws its own dice from `table.draw`."""
+        self.table.events.append(Rolled(label, tuple(dice), self.level))
+
+    def _record(self, value: Any) -> Any:
+        self.answers.append(value)
+        if len(self.answers) > limits.STEPS:
+            raise limits.over("rolls and readings in one run of a rule", "more", limits.STEPS, USE_AGAIN)
+        return value
+
+    def trail(self) -> list[str]:
+        own = [event for event in self.table.events[self._first_event :] if event.level == self.level]
+        return self.changed_arguments() + [str(e.event() if isinstance(e, _OnTable) else e)[:200] for e in own[-20:]]
+
+
+def current_turn() -> Turn:
+    """The turn being played. For the body of a rule that has its own `exact`, and so is only ever played."""
+    turn = current.get()
+    assert isinstance(turn, Turn)
+    return turn

@@ -1,0 +1,92 @@
+"""What happened in one play, die by die."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from dicewright.outcomes import show
+
+
+@dataclass(frozen=True)
+class ShownDie:
+    """`story` is how an exploded or rerolled die got to its face. `marks` are words such as "success"."""
+
+    die: str
+    face: Any
+    kept: bool = True
+    story: str = ""
+    marks: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        remarks = [*filter(None, [self.story]), *self.marks, *["dropped"] * (not self.kept)]
+        return show(self.face) + (f" ({', '.join(remarks)})" if remarks else "")
+
+
+@dataclass(frozen=True)
+class Rolled:
+    """One roll. Every event has a `level`: how many mechanics deep it happened, from 0."""
+
+    label: str
+    dice: tuple[ShownDie, ...]
+    level: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.label}: {', '.join(map(str, self.dice))}" if self.dice else self.label
+
+
+@dataclass(frozen=True)
+class Decided:
+    """`by` is "player", "foe" or "both". `how` is "default", "pinned", "only option", "asked" or "best play"."""
+
+    name: str
+    option: Any
+    by: str
+    how: str
+    level: int = 0
+
+    def __str__(self) -> str:
+        who = {"player": "", "foe": "foe, ", "both": "secret, "}[self.by]
+        return f"{self.name}: {show(self.option)} ({who}{self.how})"
+
+
+@dataclass(frozen=True)
+class Restarted:
+    changes: tuple[tuple[str, Any], ...]
+    level: int = 0
+
+    def __str__(self) -> str:
+        changed = ", ".join(f"{name.lstrip('_')}={show(value)}" for name, value in self.changes)
+        return f"again with {changed}" if changed else "again"
+
+
+@dataclass(frozen=True)
+class Returned:
+    """The result of a mechanic that another one called."""
+
+    name: str
+    value: Any
+    level: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.name} gives {show(self.value)}"
+
+
+Event = Rolled | Decided | Restarted | Returned
+
+
+@dataclass(frozen=True)
+class Play:
+    """One play of a mechanic. Playing again with `seed` repeats it; it is None for dice rolled by hand."""
+
+    value: Any
+    transcript: tuple[Event, ...]
+    seed: int | None
+
+    @property
+    def dice(self) -> tuple[ShownDie, ...]:
+        """Every die, in the order rolled."""
+        return tuple(die for event in self.transcript if isinstance(event, Rolled) for die in event.dice)
+
+    def __str__(self) -> str:
+        return "\n".join(
+            [*("  " * event.level + str(event) for event in self.transcript), f"result: {show(self.value)}"]
+        )

@@ -1,0 +1,108 @@
+"""Numbers and names in words, the same in every message and table."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from flint import fmpq, fmpz
+
+
+def exact_text(number: int | Fraction) -> str:
+    """`17/4` or `3`, at any length: Python's own `str` stops at 4,300 digits."""
+    top = str(fmpz(number.numerator))
+    return top if number.denominator == 1 else f"{top}/{fmpz(number.denominator)}"
+
+
+def ratio_text(weight: int, total: int) -> str:
+    """`weight / total` in lowest terms."""
+    return str(fmpq(weight, total))
+
+
+def decimal_text(number: int | Fraction | float, places: int = 2) -> str:
+    """A rounded decimal. A number that is not 0 never reads as 0."""
+    exact = Fraction(number)
+    scaled = round(abs(exact) * 10**places)
+    if exact and not scaled:
+        if abs(exact) < Fraction(1, 10**9):
+            return "<0.000000001" if exact > 0 else ">-0.000000001"
+        return decimal_text(exact, places + 2)
+    digits = exact_text(scaled).rjust(places + 1, "0")
+    return "-" * (exact < 0) + (f"{digits[:-places]}.{digits[-places:]}" if places else digits)
+
+
+def percent(weight: int | Fraction, total: int = 1) -> str:
+    """A chance to two places. Only the impossible reads 0.00%, and only the certain 100.00%."""
+    top, bottom = weight.numerator, weight.denominator * total
+    hundredths = (top * 20_000 + bottom) // (2 * bottom)
+    if hundredths == 0 and top:
+        return "<0.01%"
+    if hundredths == 10_000 and top < bottom:
+        return ">99.99%"
+    return f"{hundredths // 100}.{hundredths % 100:02}%"
+
+
+def small_chance(chance: Fraction) -> str:
+    """Like `percent`, but it shows how small a tiny chance is."""
+    if not chance or chance >= Fraction(1, 10_000):
+        return percent(chance)
+    return f"{float(chance):.1e}" if float(chance) else "under 1e-300"
+
+
+def plain_name(name: str) -> str:
+    """What is left of a name when letter case, spaces and kinds of dash are ignored."""
+    import unicodedata
+
+    folded = unicodedata.normalize("NFKC", name).casefold().replace("’", "'")
+    return "_".join(folded.translate(_SEPARATORS).split())
+
+
+_SEPARATORS = dict.fromkeys(map(ord, "_-‐‑–—"), " ")
+_STRAIGHT = str.maketrans("‘’“”„−–—×÷\u00a0", '\'\'"""---*/ ')
+
+
+def straighten(text: str) -> str:
+    """Undo a word processor's curly quotes, dashes and signs, keeping every column in place."""
+    return text.translate(_STRAIGHT)
+
+
+def find_name(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` spells: exactly if there is one, else as `plain_name` sees it."""
+    names = list(known)
+    if name in names:
+        return name
+    wanted = plain_name(name)
+    return next((other for other in names if plain_name(other) == wanted), None)
+
+
+def suggest(name: str, known: Iterable[str], what: str = "the choices") -> str:
+    """A hint for an unknown name: the nearest known one, or else a list of them."""
+    from difflib import get_close_matches
+
+    names = {plain_name(other): other for other in known}
+    near = get_close_matches(plain_name(name[:100]), names, n=1)
+    if near:
+        return f"did you mean {names[near[0]]}?"
+    return f"{what} are {listing(names.values())}" if names else "there are none to choose from"
+
+
+def listing(words: Iterable[str], last: str = "and", most: int = 12) -> str:
+    """`a, b and c`; a long list is cut short."""
+    items = list(words)
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    return "".join(items) if len(items) < 2 else f"{', '.join(items[:-1])} {last} {items[-1]}"
+
+
+def shorten(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    """`1 die`, `3 dice`."""
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def printable(text: str) -> str:
+    """Users' text with control characters spelt out, so that it cannot drive a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in "\u00a0\u200d" else ascii(c)[1:-1] for c in text)

@@ -1,0 +1,96 @@
+"""Every kernel against listing every roll."""
+
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+from math import prod
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicewright.errors import LimitError
+from dicewright.probability.kernels import joint, single
+from dicewright.probability.pool_table import PoolTable
+from dicewright.probability.readings import answer
+
+FACES = st.one_of(st.integers(-2, 6), st.sampled_from([Fraction(1, 2), Fraction(3, 2), 10**9]))
+DIE = st.one_of(
+    st.integers(1, 5).map(lambda sides: dict.fromkeys(range(1, sides + 1), 1)),
+    st.dictionaries(FACES, st.integers(1, 4), min_size=1, max_size=4),
+)
+
+
+def every_roll(dice):
+    table = Counter()
+    for sides in product(*(die.items() for die, count in dice for _ in range(count))):
+        table[tuple(sorted(face for face, _ in sides))] += prod(weight for _, weight in sides)
+    return table
+
+
+def by_listing(pools, asked):
+    table = Counter()
+    for rolls in product(*(every_roll(dice).items() for dice in pools)):
+        values = tuple(answer(reading, *(rolls[roll][0] for roll in which)) for which, reading in asked)
+        table[values] += prod(weight for _, weight in rolls)
+    return dict(table)
+
+
+@st.composite
+def views(draw, size):
+    cut = draw(st.integers(0, size))
+    return draw(st.sampled_from([(0, size), (0, size), (0, cut), (cut, size), (cut // 2, cut)]))
+
+
+@st.composite
+def readings(draw, sizes, kinds):
+    roll = draw(st.integers(0, len(sizes) - 1))
+    low, high = draw(views(sizes[roll]))
+    kind = draw(st.sampled_from([kind for kind in kinds if kind != "at" or high > low] or ["sum"]))
+    if kind == "wins":
+        other = draw(st.integers(0, len(sizes) - 1))
+        return (roll, other), (kind, low, high, draw(views(sizes[other])))
+    details = {
+        "count": FACES,
+        "between": st.tuples(st.none() | FACES, st.none() | FACES),
+        "score": st.dictionaries(FACES, st.integers(-3, 3)).map(lambda scores: tuple(scores.items())),
+        "at": st.integers(low, max(low, high - 1)),
+    }
+    return (roll,), (kind, low, high, draw(details.get(kind, st.none())))
+
+
+ALL = ["sum", "count", "between", "score", "at", "faces", "set", "run", "wins"]
+
+
+@settings(max_examples=400)
+@given(st.data())
+def test_any_readings_of_any_pools_agree_with_listing(data):
+    pools = data.draw(st.lists(st.lists(st.tuples(DIE, st.integers(0, 2)), max_size=3), min_size=1, max_size=2))
+    tables = [PoolTable(dice) for dice in pools]
+    asked = data.draw(st.lists(readings([table.size for table in tables], ALL), min_size=1, max_size=3))
+    assert joint(tables, asked) == by_listing(pools, asked)
+
+
+@pytest.mark.parametrize("kind", ALL[:-1])
+@settings(max_examples=120)
+@given(data=st.data())
+def test_one_reading_of_like_dice_agrees_with_listing(kind, data):
+    dice = [(data.draw(DIE), data.draw(st.integers(1, 5)))]
+    asked = [data.draw(readings([dice[0][1]], [kind]))]
+    assert joint([PoolTable(dice)], asked) == by_listing([dice], asked)
+
+
+@settings(max_examples=200)
+@given(st.data())
+def test_opposed_pools_agree_with_listing(data):
+    pools = [[(data.draw(DIE), data.draw(st.integers(1, 4)))] for _ in range(2)]
+    mine, theirs = data.draw(st.permutations([0, 1]))
+    reading = "wins", *data.draw(views(pools[mine][0][1])), data.draw(views(pools[theirs][0][1]))
+    asked = [((mine, theirs), reading)]
+    assert joint([PoolTable(dice) for dice in pools], asked) == by_listing(pools, asked)
+
+
+def test_a_huge_table_is_refused_before_it_is_computed():
+    pool = PoolTable([(dict.fromkeys(range(1, 100_001), 1), 10_000)])
+    with pytest.raises(LimitError, match="result size"):
+        single(pool, ("sum", 0, 10_000, None))

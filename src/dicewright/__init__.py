@@ -18,6 +18,8 @@ from dicewright.runners.simulating import Estimate
 from dicewright.runners.transcript import Play
 
 if TYPE_CHECKING:
+    from dicewright.anydice import run_anydice
+    from dicewright.dice_notation import notation
     from dicewright.runners.solving.solution import Solution
 
 __version__ = "0.1.0"
@@ -39,11 +41,15 @@ __all__ = [
     "choose_secretly",
     "d",
     "mechanic",
+    "notation",
     "roll",
+    "run_anydice",
 ]
 
 # These load on first use, so that importing the package stays quick.
 _LAZY = {
+    "notation": "dice_notation",
+    "run_anydice": "anydice",
     "Solution": "runners.solving.solution",
 }
 

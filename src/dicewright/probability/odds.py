@@ -74,6 +74,11 @@ class Odds(Mapping[Any, Fraction]):
         return self._capped
 
     @property
+    def approximate(self) -> bool:
+        """Whether the chances were rounded, which only an AnyDice program with ever longer fractions causes."""
+        return False
+
+    @property
     def fields(self) -> tuple[str, ...]:
         """The names of the fields that every outcome has."""
         names: list[str] | None = None

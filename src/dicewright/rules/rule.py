@@ -18,7 +18,8 @@ class Rule:
     """`function` is the body. `about` is the rule in words, and `notes` go with every result.
 
     `exact`, if there is one, gives the odds for an explosion depth without replaying the body, which is then only
-    played. `origin` is a function and arguments that make this rule's Mechanic again in another process.
+    played; `depth_notes` then says what depth that comes to. `origin` is a function and arguments that make this
+    rule's Mechanic again in another process.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Rule:
     about: str = ""
     notes: tuple[str, ...] = ()
     exact: Callable[[int | None], Odds] | None = None
+    depth_notes: Callable[[int | None], tuple[str, ...]] | None = None
     origin: tuple[Callable[..., Any], tuple[Any, ...]] | None = None
 
     @property

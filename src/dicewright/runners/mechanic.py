@@ -51,6 +51,11 @@ class Mechanic(Generic[P, R]):
         """The current value of each parameter, without the hidden state."""
         return {parameter.name: self._call.arguments[parameter.name] for parameter in self._call.rule.public}
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What to know when reading its results, such as how ambiguous notation was read."""
+        return self._call.rule.notes
+
     def __call__(self, /, *values: P.args, **named: P.kwargs) -> R:
         runner = current.get()
         if runner is None:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from dicewright.anydice import run_anydice
     from dicewright.dice_notation import notation
     from dicewright.runners.solving.solution import Solution
+    from dicewright.study.targets import load
+    from dicewright.systems._sheets import Sheet, load_sheet
 
 __version__ = "0.1.0"
 
@@ -35,11 +37,14 @@ __all__ = [
     "Play",
     "Pool",
     "Roll",
+    "Sheet",
     "Solution",
     "again",
     "choose",
     "choose_secretly",
     "d",
+    "load",
+    "load_sheet",
     "mechanic",
     "notation",
     "roll",
@@ -48,6 +53,9 @@ __all__ = [
 
 # These load on first use, so that importing the package stays quick.
 _LAZY = {
+    "load": "study.targets",
+    "load_sheet": "systems._sheets",
+    "Sheet": "systems._sheets",
     "notation": "dice_notation",
     "run_anydice": "anydice",
     "Solution": "runners.solving.solution",

@@ -10,9 +10,12 @@ SWEEP_CELLS = 100_000
 RESULT_BYTES = 2 * 10**9
 DEPTH = 10_000
 BRANCHINGS = 1_000
+ROLLS = 100_000
 STEPS = 100_000
 ROUNDS = 100_000
+SOLVED_ROUNDS = 20_000
 STATES = 500_000
+POSITIONS = 5_000_000
 DIGITS = 1_000
 
 SIMULATE = "use fewer or smaller dice, or estimate the odds with --samples 10000 (.simulate in Python)"

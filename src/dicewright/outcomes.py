@@ -75,7 +75,7 @@ def freeze(value: Any) -> Hashable:
         return value
     if isinstance(value, tuple):
         frozen = tuple(map(freeze, value))
-        return kind._make(frozen) if hasattr(kind, "_make") else frozen  # type: ignore[no-any-return]
+        return kind._make(frozen) if hasattr(kind, "_make") else frozen
     if dataclasses.is_dataclass(kind):
         return _checked_dataclass(value)
     raise _not_a_result(value)
@@ -199,4 +199,4 @@ def _ranking(values: Sequence[Any], vocabularies: Vocabularies) -> Callable[[Any
 
 
 def _parts(value: Any) -> Mapping[Any, Any]:
-    return fields_of(value) or (dict(enumerate(value)) if isinstance(value, tuple) else {})
+    return fields_of(value) or dict[Any, Any](enumerate(value) if isinstance(value, tuple) else ())

@@ -73,12 +73,12 @@ def find_name(name: str, known: Iterable[str]) -> str | None:
     return next((other for other in names if plain_name(other) == wanted), None)
 
 
-def suggest(name: str, known: Iterable[str], what: str = "the choices") -> str:
+def suggest(name: str, known: Iterable[str], what: str = "the choices", likeness: float = 0.6) -> str:
     """A hint for an unknown name: the nearest known one, or else a list of them."""
     from difflib import get_close_matches
 
     names = {plain_name(other): other for other in known}
-    near = get_close_matches(plain_name(name[:100]), names, n=1)
+    near = get_close_matches(plain_name(name[:100]), names, n=1, cutoff=likeness)
     if near:
         return f"did you mean {names[near[0]]}?"
     return f"{what} are {listing(names.values())}" if names else "there are none to choose from"

@@ -50,7 +50,7 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
 }
 _ORDER = {"<": operator.lt, ">": operator.gt, "<=": operator.le, "≤": operator.le, ">=": operator.ge, "≥": operator.ge}
 _EQUALITY = {"==": operator.eq, "=": operator.eq, "!=": operator.ne, "≠": operator.ne}
-_FUNCTIONS: dict[str, Callable[[list[Number]], Number]] = {"min": min, "max": max, "abs": lambda one: abs(one[0])}
+_FUNCTIONS: dict[str, Callable[[list[Any]], Number]] = {"min": min, "max": max, "abs": lambda one: abs(one[0])}
 _SYNTAX = "use field names, numbers, 'quoted text', + - * / // %, comparisons, and, or, not, min, max and abs"
 _MOST_BITS = 100_000
 

@@ -115,7 +115,7 @@ class Knowledge:
         else:
             values = sorted(weights, key=lambda value: [pool.rank[f] for f in ((value,) if kind == "at" else value)])
         return Split(
-            values, [weights[value] for value in values], groups and [groups[value] for value in values] or None
+            values, [weights[value] for value in values], (groups and [groups[value] for value in values]) or None
         )
 
 

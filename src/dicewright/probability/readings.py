@@ -34,14 +34,14 @@ def scorer(reading: Reading) -> Callable[[Any], Number]:
     """What each die in view adds to a reading of one of the `SCORED` kinds."""
     kind, _, _, detail = reading
     if kind == "sum":
-        return lambda face: face + 0  # type: ignore[no-any-return]
+        return lambda face: face + 0
     if kind == "count":
         return lambda face: 1 if face == detail else face.count(detail) if isinstance(face, tuple) else 0
     if kind == "between":
         least, most = detail
         return lambda face: int((least is None or face >= least) and (most is None or face <= most))
     scores = dict(detail)
-    return lambda face: scores.get(face, 0)  # type: ignore[no-any-return]
+    return lambda face: scores.get(face, 0)
 
 
 def answer(reading: Reading, hand: Hand, other: Hand = ()) -> Any:

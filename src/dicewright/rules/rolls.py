@@ -1,6 +1,7 @@
 """`roll`, and what a rule can read from the dice."""
 
 from collections.abc import Iterator
+from enum import Enum
 from typing import Any, NoReturn, overload
 
 from dicewright.errors import DicewrightError
@@ -99,10 +100,10 @@ class Roll:
         return self._high - self._low
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._read("faces"))
+        return iter(self._read("faces"))  # type: ignore[no-any-return]
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(self._read("faces"))
+        return reversed(tuple(self))
 
     def __contains__(self, face: Any) -> bool:
         return self.count(face) > 0
@@ -155,9 +156,8 @@ class Roll:
             raise DicewrightError("count() needs a face, or exact numbers for at_least and at_most", hint=hint)
 
     def _check_face(self, face: Any) -> None:
-        if is_number(face) or not (self._numeric and len(self)):
-            if isinstance(face, str | tuple) or is_number(face) or hasattr(type(face), "__members__"):
-                return
+        if is_number(face) or (isinstance(face, str | tuple | Enum) and not (self._numeric and len(self))):
+            return
         raise DicewrightError(
             f"{shorten(repr(face))} is not a face that these dice could show",
             hint="count one face, as in count(6), or a range, as in count(at_least=5)",

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from dicewright import limits, progress
 from dicewright.errors import DicewrightError
@@ -20,6 +20,8 @@ from dicewright.runners.body import place_of_function
 from dicewright.runners.pins import DecisionLog
 from dicewright.runners.replay import CUT, NEVER, Replay
 from dicewright.text import small_chance
+
+T = TypeVar("T")
 
 _NEGLIGIBLE = Fraction(1, 10**12)
 _PATIENT_PATHS = 300_000
@@ -108,7 +110,7 @@ class Explorer:
             return Decision.of(offer)
         # (0, 1) equals (False, True), and the rule must get back the kind that it offered.
         if decision is None or (decision.sides or [decision.options])[0][0] is not offer[1][0]:
-            return _kept(self._decisions, offer, Decision.of(offer))
+            decision = _kept(self._decisions, offer, Decision.of(offer))
         return decision
 
     def bind(self, call: Call, values: tuple[Any, ...], named: dict[str, Any], caller: Call) -> Call:
@@ -206,7 +208,7 @@ def add_up(passes: Iterable[Visits], ends: Sequence[Any], steps: Sequence[Step |
     return tally, capped
 
 
-def _kept(cache: dict[Any, Any], key: Any, value: Any, most: int = _MOST_KEPT) -> Any:
+def _kept(cache: dict[Any, T], key: Any, value: T, most: int = _MOST_KEPT) -> T:
     if len(cache) >= most:
         cache.clear()
     cache[key] = value
@@ -281,6 +283,6 @@ class _Chain:
             "states of a repeating rule",
             f"{self.call.rule.name} is still going after {states:,} states and {self.rounds[-1]:,} rounds",
             f"{limits.STATES:,} states or {limits.ROUNDS:,} rounds",
-            f"unless under {small_chance(_NEGLIGIBLE)} is left by then; give it a last round, or keep less in its state",
+            f"unless under {small_chance(_NEGLIGIBLE)} is left by then; give it a last round, or less state",
             place_of_function(self.call.rule.function),
         )

@@ -16,6 +16,7 @@ class DecisionLog:
         self.reached: dict[str, None] = {}
         self.pinned: dict[str, None] = {}
         self.assumed: dict[str, list[Any]] = {}
+        self.offered: dict[str, Decision] = {}
         self.open_count = 0
 
     def settled(self, decision: Decision, call: Call) -> list[Any]:
@@ -27,6 +28,7 @@ class DecisionLog:
         if len(decision.options) == 1:
             return [decision.options[0]]
         self.open_count += 1
+        self.offered.setdefault(decision.name, decision)
         return []
 
     def assume(self, decision: Decision) -> Any:

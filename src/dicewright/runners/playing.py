@@ -8,6 +8,7 @@ from typing import Any
 from dicewright import limits
 from dicewright.errors import DicewrightError, LimitError
 from dicewright.probability.dice import Die, Draw, Pool, Throw, faces_of, throw
+from dicewright.probability.odds import Odds
 from dicewright.probability.readings import Hand, Reading, answer
 from dicewright.progress import listening
 from dicewright.rules.decisions import Decision, Offer
@@ -22,7 +23,7 @@ from dicewright.runners.transcript import Decided, Event, Play, Restarted, Retur
 Decider = Callable[[Decision, "Turn"], tuple[Any, str]]
 """Takes an open decision. Gives the option, and how it was taken, for the transcript."""
 
-_PIN_SEARCH = 20_000
+_SHORT_SEARCH = 30_000
 
 
 def by_default(decision: Decision, turn: "Turn") -> tuple[Any, str]:
@@ -44,21 +45,25 @@ def play(call: Call, seed: int | None = None, dice: Iterable[Any] | None = None,
 
 def check_pins(call: Call, log: DecisionLog) -> None:
     """A pin that did not come up is an error only if it never could, as far as a short search can tell."""
-    if not log.unreached():
-        return
+    if log.unreached():
+        try:
+            scout(call, log)
+        except DicewrightError:
+            return
+        log.check_pins()
+
+
+def scout(call: Call, log: DecisionLog) -> Odds:
+    """The exact odds if they come quickly, else a LimitError. Either way `log` gets the decisions met."""
 
     def stop(what: str, done: int, total: int | None) -> None:
-        if done > _PIN_SEARCH or not log.unreached():
-            raise LimitError("far enough")
+        if done > _SHORT_SEARCH:
+            raise LimitError("the search went far enough")
 
     explorer = Explorer(None)
     explorer.log = log
-    try:
-        with listening(stop):
-            explorer.odds(call)
-    except DicewrightError:
-        return
-    log.check_pins()
+    with listening(stop):
+        return explorer.odds(call)
 
 
 class _OnTable:

@@ -1,0 +1,51 @@
+"""The `dicewright` command. Each command imports what it needs when it runs, so that start-up stays quick."""
+
+import re
+import sys
+from typing import Annotated
+
+import typer
+
+from dicewright import __version__
+from dicewright.cli import describe, odds, roll, serve
+from dicewright.cli.output import emit, examples, say
+from dicewright.errors import DicewrightError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _command in (odds.odds, roll.roll, odds.solve, describe.list_, describe.explain, serve.serve):
+    app.command(_command.__name__.rstrip("_"))(_command)
+
+
+@app.callback(invoke_without_command=True)
+@examples(
+    "dicewright odds 4d6kh3",
+    'dicewright odds total_effect.check advantage=1 --show "total >= 13"',
+    'dicewright solve total_effect.gambit --maximize "gain - cost"',
+    "dicewright roll rules.py:strike",
+    "dicewright COMMAND --help",
+)
+def _top(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False
+) -> None:
+    """Exact odds, best play and real rolls for tabletop dice rules."""
+    if version or context.invoked_subcommand is None:
+        emit(f"dicewright {__version__}\n" if version else context.get_help() + "\n")
+        raise typer.Exit
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Exit status is 0, 1 for a claim that does not hold, 2 for bad input or a limit, and 130 after Ctrl-C."""
+    given = sys.argv[1:] if arguments is None else arguments
+    # A space keeps the -1 of `2d6 -1` from being taken for an option.
+    words = [
+        f" {word}" if re.match(r"-[dD]?[\d({]", word) and not before.startswith("--") else word
+        for before, word in zip(["", *given], given, strict=False)
+    ]
+    try:
+        app(["--help" if word == "-h" else word for word in words], prog_name="dicewright", windows_expand_args=False)
+    except DicewrightError as error:
+        say(f"error: {error}")
+        sys.exit(2)
+    except MemoryError:
+        say("error: out of memory\n  hint: use fewer or smaller dice, or estimate the odds with --samples")
+        sys.exit(2)

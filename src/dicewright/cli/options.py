@@ -1,0 +1,108 @@
+"""The arguments and options that commands share, and the question that they add up to."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+import typer
+
+from dicewright.errors import DicewrightError
+from dicewright.runners.mechanic import call_of
+from dicewright.study.questions import Question
+from dicewright.study.targets import Target, find_target, is_notation, names_a_file
+from dicewright.text import shorten
+
+TIMEOUT = 60.0
+
+
+def option(name: str, metavar: str, text: str, **settings: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, show_default=False, **settings)
+
+
+Words = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="TARGET [NAME=VALUE ...]",
+        help="A built-in (real3d.check), notation (4d6kh3), rules.py:name, abilities.toml:Name, "
+        "program.anydice or - for an AnyDice program on standard input; then its parameters.",
+    ),
+]
+Show = Annotated[list[str] | None, option("--show", "EXPR", "Show this field or expression; may be repeated.")]
+Where = Annotated[str | None, option("--where", "EXPR", "Count only the outcomes that meet this condition.")]
+Choose = Annotated[list[str] | None, option("--choose", "NAME=OPTION", "Pin a decision; a tuple is spend=1,1.")]
+Maximize = Annotated[str | None, option("--maximize", "EXPR", "Play for the highest mean of this.")]
+Minimize = Annotated[str | None, option("--minimize", "EXPR", "Play for the lowest mean of this.")]
+Depth = Annotated[int | None, option("--depth", "N", "The most extra rolls of an exploding die.", min=0)]
+Dialect = Annotated[str | None, option("--dialect", "roll20|foundry|avrae", "Read notation as that platform does.")]
+Samples = Annotated[int | None, option("--samples", "N", "Estimate from this many simulated plays.", min=1)]
+Seed = Annotated[int | None, option("--seed", "N", "Repeat the dice of an earlier run.", min=0)]
+Joint = Annotated[bool, typer.Option("--joint", help="One table of all the fields together.")]
+Exact = Annotated[bool, typer.Option("--exact", help="Exact fractions, and every row of a long table.")]
+SheetFile = Annotated[str | None, option("--sheet", "FILE", "Take parameters from this character sheet.")]
+Talents = Annotated[list[str] | None, option("--talent", "NAME", "An Echelon talent that applies; may be repeated.")]
+Skills = Annotated[list[str] | None, option("--skill", "NAME", "The Real 3D skill to use; flee takes two.")]
+Format = Annotated[Literal["table", "json"], typer.Option("--format", case_sensitive=False, help="How to print it.")]
+Timeout = Annotated[float, option("--timeout", "SECONDS", "Stop after this long (default 60; 0 for never).", min=0)]
+
+
+def target_and_parameters(words: Sequence[str], dialect: str | None) -> tuple[Target, dict[str, str]]:
+    """Notation takes all the words, so that `2d6 + 3` needs no quotes."""
+    first, *rest = (word.strip() for word in words)
+    if (first == "-" and rest and "=" not in rest[0]) or (not names_a_file(first) and is_notation(first)):
+        for word in rest:
+            if os.path.exists(word) and not word.isdigit() and len(word) > 2 and not word.startswith("/"):
+                raise DicewrightError(
+                    f"{word} is a file name, not notation", hint="put quotes round notation that has a *"
+                )
+            if re.match(r"(?!c[sf]=|df=|r[ro]=|d\d)[A-Za-z_]{2,}=", word):
+                raise DicewrightError(
+                    f"notation has no parameters, so it cannot take {shorten(word)}", hint="options start with --"
+                )
+        return Target("notation", " ".join([first, *rest]), dialect=dialect), {}
+    return find_target(first, dialect), assignments(rest, "a parameter", "skill=12")
+
+
+def assignments(words: Sequence[str] | None, what: str, example: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for word in words or ():
+        name, equals, value = (part.strip() for part in word.partition("="))
+        if not (name and equals):
+            hint = f"write it as NAME=VALUE with no spaces, such as {example}"
+            raise DicewrightError(f"cannot read {shorten(word)} as {what}", hint=hint)
+        if name in found:
+            raise DicewrightError(f"{name} is given twice", hint="give it once")
+        found[name] = value
+    return found
+
+
+def question_of(
+    words: Sequence[str],
+    dialect: str | None,
+    choose: Sequence[str] | None = None,
+    show: Sequence[str] | None = None,
+    **settings: Any,
+) -> Question:
+    target, parameters = target_and_parameters(words, dialect)
+    choices = assignments(choose, "a decision", "price=succeed")
+    return Question(target, parameters, choices, tuple(text.strip() for text in show or ()), **settings)
+
+
+def with_sheet(question: Question, path: str | None, talents: list[str] | None, skills: list[str] | None) -> Question:
+    """The question with a sheet's values for the parameters that it leaves open."""
+    names = [
+        name.strip() for listed in (*(talents or ()), *(skills or ())) for name in listed.split(",") if name.strip()
+    ]
+    if path is None:
+        if names:
+            raise DicewrightError(
+                "--talent and --skill name entries of a sheet", hint="add --sheet FILE, or write skill=12"
+            )
+        return question
+    from dicewright.systems._sheets import load_sheet, sheet_values
+
+    mechanic = question.target.mechanic()
+    given = {call_of(mechanic).rule.parameter(name).name for name in question.parameters}
+    values = sheet_values(load_sheet(path), mechanic, names, given)
+    return replace(question, parameters={k: v for k, v in values.items() if k not in given} | dict(question.parameters))

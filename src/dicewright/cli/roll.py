@@ -1,0 +1,82 @@
+"""`dicewright roll`."""
+
+import re
+import sys
+from typing import Annotated
+
+import typer
+
+from dicewright.cli import options as o
+from dicewright.cli.output import emit, examples, is_terminal, note, text_of
+from dicewright.cli.watch import watched
+from dicewright.runners.transcript import Decided
+from dicewright.study.rolling import Roller, RollResult
+from dicewright.text import listing
+
+
+@examples(
+    "dicewright roll 2d20kh1 + 5",
+    "dicewright roll total_effect.duel --maximize won",
+    "dicewright roll real3d.base_values --dice 3,4,4",
+    "dicewright roll echelon_tiers.rope_bridge --sheet elf.toml --talent Elf --talent Acrobat",
+)
+def roll(
+    words: o.Words,
+    seed: o.Seed = None,
+    times: Annotated[int, o.option("--times", "N", "Roll this many times.", min=1)] = 1,
+    dice: Annotated[str | None, o.option("--dice", "3,4,4", "Faces rolled by hand, in order.")] = None,
+    show: o.Show = None,
+    choose: o.Choose = None,
+    maximize: o.Maximize = None,
+    minimize: o.Minimize = None,
+    auto: Annotated[bool, typer.Option("--auto", help="Do not ask, even on a terminal.")] = False,
+    depth: o.Depth = None,
+    dialect: o.Dialect = None,
+    sheet: o.SheetFile = None,
+    talent: o.Talents = None,
+    skill: o.Skills = None,
+    format: o.Format = "table",
+    timeout: o.Timeout = o.TIMEOUT,
+) -> None:
+    """Roll real dice, and show every one.
+
+    On a terminal it asks at each decision, with advice if there is an objective.
+    Otherwise it takes the best option for the objective, or the default.
+    """
+    question = o.question_of(words, dialect, choose, show, maximize=maximize, minimize=minimize, depth=depth, seed=seed)
+    faces = None if dice is None else _faces(dice)
+    asking = is_terminal(sys.stdin) and is_terminal(sys.stderr) and not auto
+    with watched(timeout):
+        roller = Roller(o.with_sheet(question, sheet, talent, skill))
+        results = [] if asking else list(roller.roll(times, faces))
+    if asking:
+        from dicewright.cli.prompts import roll_asking
+
+        results = roll_asking(roller, times, faces, tell=format == "table" and is_terminal(sys.stdout))
+    note([*(text for result in results for text in result.notes), *([] if auto else _unasked(results))])
+    if format == "json":
+        from dicewright.report.json_results import document, dump, roll_json
+
+        emit(dump(document(map(roll_json, results))))
+    elif not (asking and is_terminal(sys.stdout)):
+        from dicewright.report.rolls import roll_blocks
+
+        emit(text_of(block for result in results for block in roll_blocks(result)))
+
+
+def _faces(text: str) -> list[str]:
+    """Commas or spaces part the faces; a face of several symbols is in brackets."""
+    return [
+        face.strip()
+        for face in re.findall(r"\([^)]*\)|[^,(]+" if "," in text else r"\([^)]*\)|\S+", text)
+        if face.strip()
+    ]
+
+
+def _unasked(results: list[RollResult]) -> list[str]:
+    decided = [event for result in results for event in result.play.transcript if isinstance(event, Decided)]
+    return [
+        f"There is no terminal to ask on, so {listing(names)} took {taken}."
+        for how, taken in (("default", "the default"), ("best play", "the best option"))
+        if (names := dict.fromkeys(event.name for event in decided if event.how == how))
+    ]

@@ -1,0 +1,118 @@
+"""Watches long work from another thread: shows progress on a terminal, and stops it at the timeout."""
+
+import _thread
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import Any
+
+import typer
+
+from dicewright import progress
+from dicewright.cli.output import is_terminal, say
+from dicewright.errors import LimitError
+
+_QUIET_SECONDS = 1
+_GRACE_SECONDS = 3
+
+
+@contextmanager
+def watched(timeout: float) -> Iterator[None]:
+    """Run the block for at most `timeout` seconds; 0 is without limit. What a rule prints goes to standard error."""
+    watcher = _Watcher(timeout)
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGINT, watcher.on_interrupt)
+            watcher.deaf = before == signal.SIG_IGN
+            stack.callback(signal.signal, signal.SIGINT, before)
+        stack.enter_context(progress.listening(watcher.hear))
+        stack.enter_context(redirect_stdout(sys.stderr))
+        watcher.start()
+        try:
+            try:
+                yield
+            finally:
+                watcher.finish()
+        except KeyboardInterrupt:
+            watcher.finish()
+            if watcher.expired:
+                raise watcher.error() from None
+            say("stopped")
+            raise typer.Exit(130) from None
+
+
+class _Watcher(threading.Thread):
+    def __init__(self, timeout: float) -> None:
+        super().__init__(daemon=True)
+        self.timeout = timeout
+        self.expired = self.deaf = False
+        self._done = threading.Event()
+        self._latest: tuple[str, int, int | None] = ("", 0, None)
+
+    def hear(self, what: str, done: int, total: int | None) -> None:
+        # A count with a known end, such as a sweep's cells, says more than the paths within one cell.
+        known, at, end = self._latest
+        if what == known or end is None or at >= end:
+            self._latest = what, done, total
+
+    def on_interrupt(self, *_: Any) -> None:
+        if not self._done.is_set() and (self.expired or not self.deaf):
+            raise KeyboardInterrupt
+
+    def finish(self) -> None:
+        self._done.set()
+        self.join()
+
+    def error(self) -> LimitError:
+        return LimitError(
+            f"over the limit on time: stopped at the timeout of {self.timeout:g} s",
+            hint="estimate the odds with --samples 10000, or allow longer with --timeout SECONDS (0 for no limit)",
+        )
+
+    def run(self) -> None:
+        start = time.monotonic()
+        with ExitStack() as stack:
+            bar = None
+            while not self._done.wait(0.1):
+                passed = time.monotonic() - start
+                if self.timeout and passed > self.timeout:
+                    break
+                if passed > _QUIET_SECONDS and is_terminal(sys.stderr):
+                    bar = bar or stack.enter_context(_progress_bar())
+                    what, done, total = self._latest
+                    text = f"{done:,}{f' of {total:,}' if total else ''} {what}" if what else "working"
+                    bar.update(bar.task_ids[0], description=f"{text}, {passed:.0f} s", completed=done, total=total)
+                    bar.refresh()
+        if not self._done.is_set():
+            self._stop_the_work()
+
+    def _stop_the_work(self) -> None:
+        self.expired = True
+        if hasattr(signal, "pthread_kill"):  # A real signal also wakes a thread that is waiting.
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+        else:
+            _thread.interrupt_main()
+        if not self._done.wait(_GRACE_SECONDS):  # The rule swallowed the interrupt.
+            say(f"error: {self.error()}")
+            os._exit(2)
+
+
+def _progress_bar() -> Any:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = BarColumn(20), TextColumn("{task.description}", markup=False)
+    bar = Progress(
+        *columns,
+        console=Console(stderr=True),
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    bar.add_task("working", total=None)
+    return bar

@@ -1,0 +1,1 @@
+"""Tables, charts and exports, from plain data. Nothing here works out odds."""

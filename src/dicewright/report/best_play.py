@@ -1,0 +1,113 @@
+"""Best play as advice: its value, the strategy and the flaws found."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import groupby
+
+from dicewright.outcomes import show
+from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, number_cell, value_cell
+from dicewright.report.odds_tables import odds_blocks, title
+from dicewright.runners.solving.strategy import Advice, SecretAdvice, when_text
+from dicewright.study.questions import BestPlay, Result
+from dicewright.text import counted, decimal_text, exact_text
+
+_MOST_ROWS = 10
+_MOST_SECRETS = 3
+_MOST_RIVALS = 6
+_SHORT_FRACTION = 24
+_IN_JSON = "The whole strategy is in --format json."
+
+
+def solve_blocks(result: Result, *, joint: bool = False, exact: bool = False) -> Iterator[Block]:
+    best = result.best
+    assert best
+    yield Heading(title(result.name, result.parameters))
+    yield "\n".join(_summary(best, exact))
+    for (name, by), group in groupby(
+        best.strategy, key=lambda advice: (advice.decision, getattr(advice, "by", "both"))
+    ):
+        pieces = list(group)
+        yield Heading(f"Decision: {name}" + {"player": "", "foe": " (the foe's)", "both": " (secret)"}[by])
+        yield from _secret_tables([piece for piece in pieces if isinstance(piece, SecretAdvice)], exact)
+        if by != "both":
+            yield _advice_table([piece for piece in pieces if isinstance(piece, Advice)], exact)
+    if best.flaws:
+        yield Heading("Design flaws, for this objective")
+        yield "\n".join(f"- {flaw}" for flaw in best.flaws)
+    yield Heading("Odds under best play")
+    yield from odds_blocks(result, joint=joint, exact=exact, heading=False)
+
+
+def _figure(number: Fraction, exact: bool) -> str:
+    fraction = exact_text(number)
+    if number.denominator == 1:
+        return fraction
+    return decimal_text(number, 4) + (f" ({fraction})" if exact or len(fraction) <= _SHORT_FRACTION else "")
+
+
+def _summary(best: BestPlay, exact: bool) -> Iterator[str]:
+    yield f"Objective: the {'highest' if best.maximize else 'lowest'} mean of {best.objective}"
+    yield f"Best play: {_figure(best.value, exact)}"
+    if best.default_value is None or best.gain is None:
+        yield "Defaults:  play may never end"
+    else:
+        yield f"Defaults:  {_figure(best.default_value, exact)}"
+        against = any(getattr(advice, "by", "foe") == "foe" for advice in best.strategy)
+        yield f"Gain:      {_figure(best.gain, exact)}" + ", with the foe also playing best" * against
+    if not best.strategy:
+        yield "There is nothing to decide."
+
+
+def _advice_table(pieces: Sequence[Advice], exact: bool) -> Table:
+    rows, cut = [], len(pieces) > _MOST_ROWS
+    for advice in pieces[:_MOST_ROWS]:
+        own = advice.worth[advice.option]
+        assert own is not None
+        rivals = sorted(
+            ((option, worth) for option, worth in advice.worth.items() if option != advice.option),
+            key=lambda rival: (rival[1] is None, abs((rival[1] or 0) - own)),
+        )
+        others = [
+            f"{show(option)}:\u00a0"
+            + ("may not end" if worth is None else number_cell(worth, exact=exact, places=3).text)
+            for option, worth in rivals[:_MOST_RIVALS]
+        ]
+        when = when_text(advice.when)
+        cut = cut or len(rivals) > _MOST_RIVALS or when != "; or ".join(advice.when)
+        worth = number_cell(own, exact=exact, places=3)
+        rows.append(
+            [
+                Cell(show(advice.option)),
+                Cell(when),
+                number_cell(advice.times, exact=exact),
+                worth,
+                Cell(", ".join(others)),
+            ]
+        )
+    notes = [f"And {counted(len(pieces) - _MOST_ROWS, 'rarer option')}."] if len(pieces) > _MOST_ROWS else []
+    return Table(
+        ["take", "when", "per play", "worth", "worth of the others"], rows, [" ".join([*notes, _IN_JSON])] * cut
+    )
+
+
+def _secret_tables(pieces: Sequence[SecretAdvice], exact: bool) -> Iterator[Block]:
+    def share(chance: Fraction) -> Cell:
+        return chance_cell(chance.numerator, chance.denominator, exact=exact) if chance else Cell("-")
+
+    for advice in pieces[:_MOST_SECRETS]:
+        mixed = any(0 < chance < 1 for chance in (*advice.mine.values(), *advice.theirs.values()))
+        when = "" if advice.when == ("always",) else f"When {when_text(advice.when)}. "
+        how = (
+            "Pick at random in these shares: a side that can be foreseen loses out."
+            if mixed
+            else "Neither side needs to mix."
+        )
+        yield f"{when}Rows are your options and columns the foe's. {how}"
+        rows = [
+            [value_cell(option), *(number_cell(payoff, exact=exact) for payoff in payoffs), share(chance)]
+            for (option, chance), payoffs in zip(advice.mine.items(), advice.payoffs, strict=True)
+        ]
+        rows.append([Cell("foe's mix"), *map(share, advice.theirs.values()), Cell("")])
+        yield Table(["", *map(show, advice.theirs), "your mix"], rows)
+    if len(pieces) > _MOST_SECRETS:
+        yield f"And {counted(len(pieces) - _MOST_SECRETS, 'rarer situation')}. {_IN_JSON}"

@@ -1,0 +1,95 @@
+"""What mechanics there are and what each one does, as blocks and as JSON."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from dicewright.errors import DicewrightError
+from dicewright.outcomes import show, to_json
+from dicewright.report.blocks import Block, Cell, Heading, Table
+from dicewright.report.json_results import Json
+from dicewright.rules.decisions import Decision
+from dicewright.runners.mechanic import Mechanic, call_of
+from dicewright.runners.pins import DecisionLog
+from dicewright.runners.playing import scout
+from dicewright.study.catalog import about
+from dicewright.text import listing
+
+
+def list_blocks(groups: Mapping[str, Mapping[str, Mechanic[..., Any]]]) -> Iterator[Block]:
+    for heading, mechanics in groups.items():
+        yield Table(
+            [heading, ""], [[Cell(name), Cell(about(mechanic).summary)] for name, mechanic in mechanics.items()]
+        )
+
+
+def explain_blocks(mechanic: Mechanic[..., Any]) -> Iterator[Block]:
+    summary, details, rulings = about(mechanic)
+    yield Heading(mechanic.name)
+    yield from filter(None, (summary, *details))
+    rows = [
+        [Cell(p.name), Cell(show(mechanic.parameters[p.name])), Cell(p.allowed() + f"; {p.help}" * bool(p.help))]
+        for p in call_of(mechanic).rule.public
+    ]
+    if rows:
+        yield Table(["parameter", "value", "takes"], rows)
+    fields, decisions = _shape(mechanic)
+    if decisions:
+        rows = [[Cell(d.name), Cell(d.by), Cell(show(d.default)), Cell(_options_text(d))] for d in decisions]
+        yield Table(["decision", "by", "default", "options where it first comes up"], rows)
+    if fields:
+        yield f"Result fields: {', '.join(fields)}"
+    if rulings:
+        yield Heading("Rulings, where the source leaves a point open")
+        yield "\n".join(f"- {ruling}" for ruling in rulings)
+
+
+def _options_text(decision: Decision) -> str:
+    return " against ".join(listing(map(show, side), "or") for side in decision.sides or [decision.options])
+
+
+def _shape(mechanic: Mechanic[..., Any]) -> tuple[tuple[str, ...], list[Decision]]:
+    """The fields and decisions that a short search finds."""
+    call, log = call_of(mechanic), DecisionLog()
+    if call.rule.exact:
+        return (), []
+    try:
+        fields = scout(call, log).fields
+    except DicewrightError:
+        fields = ()
+    return fields, list(log.offered.values())
+
+
+def summary_json(mechanic: Mechanic[..., Any]) -> Json:
+    summary, details, rulings = about(mechanic)
+    parameters = [
+        {
+            "name": p.name,
+            "kind": p.kind,
+            "default": to_json(mechanic.parameters[p.name]),
+            "choices": to_json(p.choices),
+            "least": p.range.least,
+            "most": p.range.most,
+            "usual": list(p.range.usual) if p.range.usual else None,
+            "help": p.help,
+        }
+        for p in call_of(mechanic).rule.public
+    ]
+    return {
+        "name": mechanic.name,
+        "summary": summary,
+        "details": list(details),
+        "rulings": list(rulings),
+        "parameters": parameters,
+    }
+
+
+def explain_json(mechanic: Mechanic[..., Any]) -> Json:
+    fields, decisions = _shape(mechanic)
+    return summary_json(mechanic) | {"fields": list(fields), "decisions": list(map(decision_json, decisions))}
+
+
+def decision_json(decision: Decision) -> Json:
+    data = {"name": decision.name, "by": decision.by, "default": to_json(decision.default)}
+    if decision.sides:
+        return data | {"mine": to_json(decision.sides[0]), "theirs": to_json(decision.sides[1])}
+    return data | {"options": to_json(decision.options)}

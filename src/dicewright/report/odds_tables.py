@@ -1,0 +1,122 @@
+"""A result's odds as tables made for reading."""
+
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+from typing import Any
+
+from dicewright.outcomes import fields_of, is_number, plain, show
+from dicewright.probability.odds import Odds, caveats, square_root, total_weight, weighted
+from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, number_text, value_cell
+from dicewright.runners.simulating import Estimate, mean_bounds, wilson_interval
+from dicewright.study.questions import Result
+from dicewright.text import decimal_text, exact_text, listing
+
+_MANY_ROWS = 60
+_RARE = 20_000
+
+
+def title(name: str, parameters: Mapping[str, Any]) -> str:
+    return " ".join([name, *(f"{parameter}={show(value)}" for parameter, value in parameters.items())])
+
+
+def conditions_of(result: Result) -> list[str]:
+    """What a reader must know to trust the figures: the filter, the decisions, and any shortfall."""
+    lines = [f"Only where {result.where}."] if result.where else []
+    if result.choices:
+        lines.append(f"Pinned: {', '.join(f'{name} = {show(pin)}' for name, pin in result.choices.items())}.")
+    if result.assumed:
+        taken = [f"{name} = {listing(map(show, options), 'or', most=4)}" for name, options in result.assumed.items()]
+        lines.append(f"Assumed, by default: {'; '.join(taken)}.")
+    return lines + caveats(result.odds)
+
+
+def parts_of(result: Result) -> dict[str, Odds]:
+    """The odds of each field, of each place in a tuple, or of the one value."""
+    odds = result.odds
+    name = result.show[0] if len(result.show) == 1 else "value"
+    fields = odds.fields
+    if fields and all(len(fields_of(outcome) or ()) == len(fields) for outcome in odds):
+        return {field: odds.map(lambda outcome, field=field: (fields_of(outcome) or {})[field]) for field in fields}  # type: ignore[misc]
+    lengths = {len(outcome) if type(outcome) is tuple else 0 for outcome in odds}
+    if len(lengths) == 1 and min(lengths) > 1 and not result.show:
+        return {f"value[{at}]": odds.map(lambda outcome, at=at: outcome[at]) for at in range(min(lengths))}  # type: ignore[misc]
+    return {name: odds}
+
+
+def odds_blocks(result: Result, *, joint: bool = False, exact: bool = False, heading: bool = True) -> Iterator[Block]:
+    if heading:
+        yield Heading(title(result.name, result.parameters))
+    if lines := conditions_of(result):
+        yield "\n".join(lines)
+    if not result.odds:
+        yield "There are no outcomes."
+        return
+    parts = parts_of(result)
+    if len(parts) > 1 and joint:
+        yield _joint_table(result.odds, list(parts), exact)
+    else:
+        yield from (_field_table(name, odds, exact) for name, odds in parts.items())
+
+
+def _joint_table(odds: Odds, names: list[str], exact: bool) -> Table:
+    pairs, total = weighted(odds), total_weight(odds)
+    tallest = max(weight for _, weight in pairs)
+    rows = []
+    for outcome, weight in pairs:
+        fields = fields_of(outcome)
+        values = [fields[name] for name in names] if fields else outcome
+        rows.append(
+            [*map(value_cell, values), chance_cell(weight, total, exact=exact, full=tallest), *_interval(odds, weight)]
+        )
+    return Table([*names, "chance", *["95% interval"] * isinstance(odds, Estimate)], rows)
+
+
+def _field_table(name: str, odds: Odds, exact: bool) -> Table:
+    pairs, total = weighted(odds), total_weight(odds)
+    values = [plain(value) for value, _ in pairs]
+    truth = all(isinstance(value, bool) for value in values)
+    numbers = not truth and all(map(is_number, values))
+    ordered = numbers or all(isinstance(value, str) for value in values)
+    labelled = _with_tails_folded(pairs, total) if numbers and not exact else [(value_cell(v), w) for v, w in pairs]
+    weights = [weight for _, weight in labelled]
+    tallest, ended = max(weights), sum(weights)
+    rows = []
+    for (label, weight), at_most in zip(labelled, accumulate(weights), strict=True):
+        running = [chance_cell(w, total, exact=exact, full=total) for w in (ended - at_most + weight, at_most)]
+        chance = chance_cell(weight, total, exact=exact, full=total if truth else tallest)
+        rows.append([label, chance, *_interval(odds, weight), *running * ordered])
+    columns = [name, "chance", *["95% interval"] * isinstance(odds, Estimate), *["at least", "at most"] * ordered]
+    return Table(columns, rows, [_statistics(odds, exact)] if numbers else [])
+
+
+def _with_tails_folded(pairs: list[tuple[Any, int]], total: int) -> list[tuple[Cell, int]]:
+    """In a long table, each end that comes to under 0.005% is one row."""
+
+    def rare(weights: list[int]) -> int:
+        count = sum(running * _RARE < total for running in accumulate(weights))
+        return count if len(pairs) > _MANY_ROWS and 2 < count < len(pairs) else 0
+
+    def folded(tail: list[tuple[Any, int]]) -> list[tuple[Cell, int]]:
+        return [(Cell(f"{show(tail[0][0])} to {show(tail[-1][0])}"), sum(w for _, w in tail))] if tail else []
+
+    weights = [weight for _, weight in pairs]
+    low = rare(weights)
+    high = max(low, len(pairs) - rare(weights[::-1]))
+    return (
+        folded(pairs[:low]) + [(value_cell(value), weight) for value, weight in pairs[low:high]] + folded(pairs[high:])
+    )
+
+
+def _interval(odds: Odds, weight: int) -> list[Cell]:
+    if not isinstance(odds, Estimate):
+        return []
+    low, high = wilson_interval(weight, odds.samples)
+    return [Cell(f"{decimal_text(100 * low)}-{decimal_text(100 * high)}%")]
+
+
+def _statistics(odds: Odds, exact: bool) -> str:
+    mean = odds.mean()
+    text = f"{exact_text(mean)} = {decimal_text(mean, 4)}" if exact and mean.denominator > 1 else number_text(mean)
+    if isinstance(odds, Estimate):
+        text += " (95% interval {} to {})".format(*map(decimal_text, mean_bounds(odds)))
+    return f"mean {text}   spread (sd) {decimal_text(square_root(odds.variance()))}   median {show(odds.median())}"

@@ -1,0 +1,109 @@
+"""Blocks as text for a terminal of any width.
+
+Rich's tables are not used: they take a millisecond a row, and cut a long fraction short to make it fit.
+"""
+
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from dicewright.report.blocks import Block, Cell, Heading, Table
+from dicewright.text import printable
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_MAIN_BAR, _OTHER_BAR, _SHORTEST_BAR = 24, 10, 4
+_NARROWEST_TEXT = 16
+
+
+@dataclass(frozen=True)
+class Screen:
+    """Tables always fit `width` if they can; sentences are only broken to fit it with `wrap`."""
+
+    width: int = 80
+    unicode: bool = True
+    colour: bool = False
+    wrap: bool = True
+
+    def styled(self, text: str, code: int) -> str:
+        return f"\x1b[{code}m{text}\x1b[0m" if self.colour and text.strip() else text
+
+
+def as_text(blocks: Iterable[Block], screen: Screen) -> str:
+    """Blocks have a blank line between them, but a paragraph stays close under its heading."""
+    width = screen.width if screen.wrap else sys.maxsize
+    parts, under_heading = list[str](), False
+    for block in blocks:
+        if isinstance(block, Table):
+            lines = _table(block, screen)
+        elif isinstance(block, Heading):
+            lines = [screen.styled(line, 1) for line in _wrapped(printable(block.text), width)]
+        else:
+            lines = [line for text in block.split("\n") for line in _wrapped(printable(text), width)]
+        gap = "\n" if parts and not (under_heading and isinstance(block, str)) else ""
+        parts.append(gap + "".join(f"{line}\n" for line in lines).replace("\u00a0", " "))
+        under_heading = isinstance(block, Heading)
+    return "".join(parts)
+
+
+def _wrapped(text: str, width: int, indent: str = "  ") -> list[str]:
+    if len(text) <= width:
+        return [text]
+    indent += " " * (len(text) - len(text.lstrip()))
+    return textwrap.wrap(text, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False) or [""]
+
+
+def _length(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def _table(table: Table, screen: Screen) -> list[str]:
+    rows: list[Sequence[Cell]] = [[Cell(name) for name in table.columns], *table.rows]
+    columns = list(zip(*rows, strict=True))
+    texts = [[printable(cell.text) for cell in column] for column in columns]
+    right = [any(cell.number for cell in column) for column in columns]
+    widths = [max(map(_length, column)) for column in texts]
+    spare = screen.width - sum(widths) - 2 * (len(widths) - 1)
+    for at in sorted(range(len(widths)), key=lambda at: -widths[at]):
+        if spare < 0 and not right[at] and widths[at] > _NARROWEST_TEXT:
+            longest_word = max(_length(word) for text in texts[at] for word in text.split() or [""])
+            narrower = max(_NARROWEST_TEXT, longest_word, widths[at] + spare)
+            spare, widths[at] = spare + widths[at] - narrower, narrower
+    bars = _bar_widths([at for at, column in enumerate(columns) if any(c.bar is not None for c in column)], spare)
+    lines = []
+    for number, row in enumerate(rows):
+        cells = []
+        for at, cell in enumerate(row):
+            text, width = texts[at][number], widths[at]
+            pieces = [text] if _length(text) <= width else _wrapped(text, width, "")
+            padded = [
+                (" " * (width - _length(p)) + p) if right[at] else (p + " " * (width - _length(p))) for p in pieces
+            ]
+            if at in bars:
+                padded[0] += " " + _bar(cell.bar or 0, bars[at], screen, at == len(row) - 1)
+            cells.append(padded)
+        for parts in zip_longest(*cells):
+            blanks = (" " * (width + bars.get(at, -1) + 1) for at, width in enumerate(widths))
+            line = "  ".join(part or blank for part, blank in zip(parts, blanks, strict=True)).rstrip()
+            lines.append(line if number else screen.styled(line, 1))
+    return lines + [line for note in table.notes for line in _wrapped(printable(note), screen.width)]
+
+
+def _bar_widths(barred: list[int], spare: int) -> dict[int, int]:
+    """The first bar is the widest, and the last to go when there is no room."""
+    if not barred or spare <= _SHORTEST_BAR:
+        return {}
+    other = min(_OTHER_BAR, spare // (len(barred) + 1) - 1)
+    others = dict.fromkeys(barred[1:], other) if other >= _SHORTEST_BAR else {}
+    return {barred[0]: min(_MAIN_BAR, spare - len(others) * (other + 1) - 1)} | others
+
+
+def _bar(share: float, width: int, screen: Screen, last: bool) -> str:
+    whole, eighths = divmod(round(share * width * 8), 8)
+    bar = "█" * whole + _EIGHTHS[eighths].strip() if screen.unicode else "#" * round(share * width)
+    return screen.styled(bar, 36) + " " * (0 if last else width - len(bar))

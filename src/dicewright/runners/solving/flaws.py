@@ -1,0 +1,80 @@
+"""Design flaws: decisions that are not really decisions. Every situation counts, not only those of best play."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any, Literal
+
+from dicewright.outcomes import show
+from dicewright.probability.matrix_games import solve_game
+from dicewright.runners.solving.game import Choice
+from dicewright.runners.solving.values import Values
+from dicewright.text import listing
+
+
+@dataclass(frozen=True)
+class Flaw:
+    kind: Literal["never matters", "always best", "never best"]
+    decision: str
+    by: str = "player"
+    options: tuple[Any, ...] = ()
+
+    def __str__(self) -> str:
+        if self.kind == "never matters":
+            return f"{self.decision} never matters: all its options are always worth the same"
+        verb, whose = "is" if len(self.options) == 1 else "are", " for the foe" if self.by == "foe" else ""
+        return f"{self.decision}: {listing(map(show, self.options), most=8)} {verb} {self.kind}{whose}"
+
+
+@dataclass
+class _Record:
+    """One side's options in the situations where they are not all worth the same."""
+
+    situations: int = 0
+    offered: dict[Any, None] = field(default_factory=dict)
+    surely_best: Counter[Any] = field(default_factory=Counter)
+    ever_best: set[Any] = field(default_factory=set)
+
+    def note(self, options: Iterable[Any], best: list[Any]) -> None:
+        self.situations += 1
+        self.offered.update(dict.fromkeys(options))
+        self.surely_best.update(best)
+        self.ever_best.update(best)
+
+    def note_secret(self, options: tuple[Any, ...], rows: list[list[Fraction]]) -> None:
+        """An option is surely best if it is so whatever the other side does, and never if some mix always beats it."""
+        if all(row == rows[0] for row in rows):
+            return
+        tops = list(map(max, zip(*rows, strict=True)))
+        self.note(options, [option for option, row in zip(options, rows, strict=True) if row == tops])
+        for option, row in zip(options, rows, strict=True):
+            if option not in self.ever_best:
+                leads = [[theirs - own for theirs, own in zip(other, row, strict=True)] for other in rows]
+                if solve_game(leads).value <= 0:
+                    self.ever_best.add(option)
+
+
+def find_flaws(values: Values) -> tuple[Flaw, ...]:
+    records: dict[str, dict[str, _Record]] = {}
+    for at in sorted([*values.best, *values.mixes], reverse=True):
+        choice = values.nodes[at]
+        assert isinstance(choice, Choice)
+        decision = choice.decision
+        sides = records.get(decision.name) or records.setdefault(decision.name, {"player": _Record(), "foe": _Record()})
+        if decision.sides:
+            rows = values.payoffs(choice)
+            sides["player"].note_secret(decision.sides[0], rows)
+            sides["foe"].note_secret(decision.sides[1], [[-p for p in column] for column in zip(*rows, strict=True)])
+        elif len(values.best[at]) < len(decision.options):
+            sides[decision.by].note(decision.options, [decision.options[index] for index in values.best[at]])
+    flaws = []
+    for name, sides in records.items():
+        if not any(record.situations for record in sides.values()):
+            flaws.append(Flaw("never matters", name))
+        for by, record in sides.items():
+            always = tuple(option for option in record.offered if record.surely_best[option] == record.situations)
+            never = tuple(option for option in record.offered if option not in record.ever_best)
+            flaws += [Flaw("always best", name, by, always)] * bool(always)
+            flaws += [Flaw("never best", name, by, never)] * bool(never)
+    return tuple(flaws)

@@ -1,0 +1,129 @@
+"""`Solution`: the best play of a mechanic for one objective."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from dicewright.errors import DicewrightError
+from dicewright.expressions import Measure, as_function
+from dicewright.outcomes import Number, is_number, show
+from dicewright.probability.chains import Step, Visits, follow
+from dicewright.probability.odds import Odds
+from dicewright.runners.exact import add_up, to_odds
+from dicewright.runners.mechanic import Mechanic, call_of
+from dicewright.runners.playing import play
+from dicewright.runners.simulating import Estimate, simulate
+from dicewright.runners.solving.building import build_game
+from dicewright.runners.solving.flaws import Flaw, find_flaws
+from dicewright.runners.solving.game import Choice, End
+from dicewright.runners.solving.guide import Guide
+from dicewright.runners.solving.strategy import Strategy, describe_strategy
+from dicewright.runners.solving.values import Values
+from dicewright.runners.transcript import Play
+from dicewright.text import decimal_text, exact_text, shorten
+
+
+def solve(
+    mechanic: Mechanic[..., Any], maximize: Measure | None, minimize: Measure | None, depth: int | None
+) -> "Solution":
+    objective = minimize if maximize is None else maximize
+    if objective is None or (maximize is not None and minimize is not None):
+        raise DicewrightError("solving needs one objective", hint="give either maximize or minimize, such as 'value'")
+    return Solution(mechanic, objective, -1 if maximize is None else 1, depth)
+
+
+class Solution:
+    """Made by `Mechanic.solve`. `value` is the objective's mean under best play, against a foe who plays best too."""
+
+    def __init__(self, mechanic: Mechanic[..., Any], objective: Measure, sign: int, depth: int | None) -> None:
+        self._mechanic, self._sign = mechanic, sign
+        self._objective = _numeric(objective)
+        self._game = build_game(call_of(mechanic), depth)
+        self._values = Values(self._game, lambda outcome: sign * self._objective(outcome))
+        self._guide = Guide(self._game, self._values, sign)
+        worth = self._values.worth(0)
+        if worth is None:
+            raise DicewrightError(
+                f"cannot solve {mechanic.name}: no way of playing it is sure to end",
+                hint="give every cycle a way out; its odds show the chance that it never ends, as `unfinished`",
+            )
+        self.value: Fraction = sign * worth
+
+    @property
+    def odds(self) -> Odds:
+        """The odds under best play."""
+        return self._best_play[0]
+
+    @cached_property
+    def strategy(self) -> Strategy:
+        return describe_strategy(self._values, self._best_play[1], self._sign)
+
+    @cached_property
+    def default_value(self) -> Fraction | None:
+        """The objective's mean when every decision takes its default; None if that play may never end."""
+        odds, _ = self._follow(self._default_step)
+        return None if odds.unfinished else odds.mean(self._objective)
+
+    @property
+    def gain(self) -> Fraction | None:
+        """How much better `value` is than `default_value`. A foe who stops taking defaults can make it negative."""
+        return None if self.default_value is None else self._sign * (self.value - self.default_value)
+
+    @cached_property
+    def flaws(self) -> tuple[Flaw, ...]:
+        """Decisions that never matter, and options that are always or never best."""
+        return find_flaws(self._values)
+
+    @property
+    def idle_decisions(self) -> tuple[str, ...]:
+        """The decisions that had several options and never changed the objective."""
+        return tuple(flaw.decision for flaw in self.flaws if flaw.kind == "never matters")
+
+    def play(self, seed: int | None = None, *, dice: Iterable[Any] | None = None) -> Play:
+        """One play with real dice, in which both sides play their best."""
+        return play(call_of(self._mechanic), seed, dice, self._guide.decide)
+
+    def simulate(self, n: int, seed: int | None = None) -> Estimate:
+        return simulate(self._mechanic, n, seed, self._guide.decide).odds
+
+    @cached_property
+    def _best_play(self) -> tuple[Odds, list[Visits]]:
+        return self._follow(self._values.step_from)
+
+    def _default_step(self, at: int) -> Step | None:
+        node = self._game.nodes[at]
+        if isinstance(node, Choice):
+            return Step((node.targets[node.decision.options.index(node.decision.default)],), (1,), 1)
+        return node if isinstance(node, Step) else None
+
+    def _follow(self, step_from: Callable[[int], Step | None]) -> tuple[Odds, list[Visits]]:
+        """The odds, and the visits to each decision."""
+        nodes = self._game.nodes
+        steps = list(map(step_from, range(len(nodes))))
+        visits = list(follow(0, len(nodes), steps.__getitem__))
+        ends = [node.outcome if isinstance(node, End) else None for node in nodes]
+        odds = to_odds(*add_up(visits, ends, steps), call_of(self._mechanic))
+        return odds, [visit for visit in visits if isinstance(nodes[visit.node], Choice)]
+
+    def __repr__(self) -> str:
+        return (
+            f"<best play of {self._mechanic.name}: {shorten(exact_text(self.value))} = {decimal_text(self.value, 4)}>"
+        )
+
+
+def guide_of(solution: Solution) -> Guide:
+    return solution._guide
+
+
+def _numeric(objective: Measure) -> Callable[[Any], Number]:
+    function = as_function(objective)
+
+    def number(outcome: Any) -> Number:
+        value = function(outcome)
+        if not is_number(value):
+            hint = "use fractions.Fraction" if isinstance(value, float) else "compare it, as in result == 'success'"
+            raise DicewrightError(f"the objective must be an exact number, not {shorten(show(value))}", hint=hint)
+        return value  # type: ignore[no-any-return]
+
+    return number

@@ -1,0 +1,1 @@
+"""Questions about mechanics, as every front asks them: targets, sweeps, comparisons, tuning and claims."""

@@ -1,0 +1,62 @@
+"""The built-in games and their mechanics."""
+
+from functools import cache
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from dicewright.errors import DicewrightError
+from dicewright.runners.mechanic import Mechanic, call_of
+from dicewright.text import find_name, listing, shorten, suggest
+
+GAMES = {
+    "total_effect": "Total//Effect",
+    "thirty_sixth_way": "36th Way",
+    "lumen": "LUMEN",
+    "echelon_pool": "Echelon dice pools",
+    "echelon_tiers": "Echelon tier dice",
+    "real3d": "Real 3D",
+}
+
+
+class About(NamedTuple):
+    """A mechanic's description, taken apart. A paragraph that starts with "Ruling:" is a ruling."""
+
+    summary: str
+    details: tuple[str, ...]
+    rulings: tuple[str, ...]
+
+
+@cache
+def mechanics_of(game: str) -> dict[str, Mechanic[..., Any]]:
+    """A game's mechanics by full name, in the order of its file."""
+    module = import_module(f"dicewright.systems.{game}")
+    return {value.name: value for value in vars(module).values() if isinstance(value, Mechanic)}
+
+
+def all_built_ins() -> dict[str, Mechanic[..., Any]]:
+    return {name: mechanic for game in GAMES for name, mechanic in mechanics_of(game).items()}
+
+
+def built_in(name: str) -> Mechanic[..., Any]:
+    game = find_name(name.partition(".")[0], GAMES)
+    own = mechanics_of(game) if game else {}
+    found = find_name(name, own)
+    if found:
+        return own[found]
+    known = all_built_ins()
+    namesakes = [full for full in known if find_name(name.rpartition(".")[2], [full.partition(".")[2]])]
+    if own:
+        hint = suggest(name, own, "its mechanics", likeness=0.85)
+    else:
+        hint = suggest(name, known, likeness=0.7)
+        if not hint.endswith("?"):
+            other = "`dicewright list` shows them; a target may also be notation (4d6kh3) or a file (rules.py:name)"
+            hint = f"did you mean {listing(namesakes, 'or')}?" if namesakes else other
+    raise DicewrightError(f"there is no built-in mechanic called {shorten(name)}", hint=hint)
+
+
+def about(mechanic: Mechanic[..., Any]) -> About:
+    paragraphs = [" ".join(part.split()) for part in call_of(mechanic).rule.about.split("\n\n") if part.strip()]
+    rulings = [part.removeprefix("Ruling:").strip() for part in paragraphs if part.startswith("Ruling:")]
+    summary, *details = [part for part in paragraphs if not part.startswith("Ruling:")] or [""]
+    return About(summary, tuple(details), tuple(rulings))

@@ -1,0 +1,153 @@
+"""One question about one target, and its answer as plain data. Both can be sent to another process."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from dicewright.errors import DicewrightError
+from dicewright.expressions import Measure, parse
+from dicewright.outcomes import fields_of, plain
+from dicewright.probability.odds import Odds
+from dicewright.runners.exact import exact_odds
+from dicewright.runners.mechanic import Mechanic, call_of
+from dicewright.runners.simulating import Mapper, simulate
+from dicewright.study.targets import Target
+from dicewright.text import shorten, suggest
+
+if TYPE_CHECKING:
+    from dicewright.runners.solving.flaws import Flaw
+    from dicewright.runners.solving.solution import Solution
+    from dicewright.runners.solving.strategy import Strategy
+
+
+@dataclass(frozen=True)
+class Question:
+    """`parameters` and `choices` may be text, as typed. With an objective the odds are those of best play.
+
+    `where` filters the outcomes, and then `show` maps them: several expressions make a record with a field each.
+    """
+
+    target: Target
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    choices: Mapping[str, Any] = field(default_factory=dict)
+    show: tuple[str, ...] = ()
+    where: str | None = None
+    maximize: str | None = None
+    minimize: str | None = None
+    depth: int | None = None
+    samples: int | None = None
+    seed: int | None = None
+
+    @property
+    def objective(self) -> str | None:
+        return self.minimize if self.maximize is None else self.maximize
+
+    def mechanics(self) -> list[Mechanic[..., Any]]:
+        """The target's mechanics, with the parameters and pins in place."""
+        for text in (*self.show, self.where, self.objective):
+            if text is not None and not text.replace(" ", "").isalnum():
+                parse(text)  # A slip in an expression should not wait for a long calculation.
+        found = self.target.mechanics()
+        for mechanic in found:
+            for name in self.parameters:
+                call_of(mechanic).rule.parameter(name, hidden_too=False)
+        return [mechanic.using(**self.parameters).choosing(**self.choices) for mechanic in found]
+
+    def shown(self) -> Measure | None:
+        if len(self.show) < 2:
+            return self.show[0] if self.show else None
+        return lambda outcome: {text: parse(text)(outcome) for text in self.show}
+
+
+@dataclass(frozen=True)
+class BestPlay:
+    """A `Solution` without its game."""
+
+    objective: str
+    maximize: bool
+    value: Fraction
+    default_value: Fraction | None
+    gain: Fraction | None
+    strategy: "Strategy"
+    flaws: tuple["Flaw", ...]
+    idle_decisions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Result:
+    """`assumed` has the default options taken for each decision that was left open."""
+
+    name: str
+    parameters: Mapping[str, Any]
+    odds: Odds
+    show: tuple[str, ...] = ()
+    where: str | None = None
+    choices: Mapping[str, Any] = field(default_factory=dict)
+    assumed: Mapping[str, list[Any]] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    best: BestPlay | None = None
+
+
+def answer(question: Question, mapper: Mapper = map) -> list[Result]:
+    """A result for each of the target's mechanics. `mapper` spreads the batches of a simulation."""
+    if question.seed is not None and question.samples is None:
+        raise DicewrightError("exact odds take no seed", hint="leave it out, or simulate with a number of samples")
+    return [_viewed(_unfiltered(question, mechanic, mapper), question) for mechanic in question.mechanics()]
+
+
+def solution_for(question: Question, mechanic: Mechanic[..., Any]) -> "Solution":
+    return mechanic.solve(question.maximize, question.minimize, depth=question.depth)
+
+
+def _unfiltered(question: Question, mechanic: Mechanic[..., Any], mapper: Mapper) -> Result:
+    rule, best, odds = call_of(mechanic).rule, None, Odds({0: 1})
+    assumed: dict[str, list[Any]] = {}
+    if question.objective is not None:
+        solution = solution_for(question, mechanic)
+        odds = solution.odds if question.samples is None else solution.simulate(question.samples, question.seed)
+        found = solution.default_value, solution.gain, solution.strategy, solution.flaws, solution.idle_decisions
+        best = BestPlay(question.objective, question.maximize is not None, solution.value, *found)
+    elif question.samples is not None:
+        odds, assumed = simulate(mechanic, question.samples, question.seed, mapper=mapper)
+    else:
+        odds, assumed = exact_odds(call_of(mechanic), question.depth)
+    notes = rule.notes + (rule.depth_notes(question.depth) if rule.depth_notes and question.samples is None else ())
+    return Result(mechanic.name, mechanic.parameters, odds, (), None, question.choices, assumed, notes, best)
+
+
+def _viewed(result: Result, question: Question) -> Result:
+    odds, measure = result.odds, question.shown()
+    notes = result.notes + tuple(unseen_words(odds, [*question.show, question.where, question.objective]))
+    if question.where is not None:
+        odds = odds.given(question.where)
+    return replace(
+        result,
+        odds=odds if measure is None else odds.map(measure),
+        show=question.show,
+        where=question.where,
+        notes=notes,
+    )
+
+
+def unseen_words(odds: Odds, expressions: Iterable[str | None]) -> Iterator[str]:
+    """Notes on quoted text that no outcome has: a misspelt word would otherwise just have chance 0."""
+    quoted = {
+        word for text in expressions if text and not text.replace(" ", "").isalnum() for word in parse(text).words
+    }
+    if not quoted:
+        return
+    known: dict[str, None] = {word: None for words in odds._vocabularies for word in words if isinstance(word, str)}
+    for outcome in odds:
+        _collect_words(outcome, known.setdefault)
+    for word in sorted(quoted - known.keys()):
+        yield f"No outcome here has the text '{shorten(word)}'" + (
+            f"; {suggest(word, known, 'the words')}" if known else "."
+        )
+
+
+def _collect_words(value: Any, keep: Callable[[str], Any]) -> None:
+    if isinstance(plain(value), str):
+        keep(plain(value))
+    for part in (fields_of(value) or {}).values() or (value if isinstance(value, tuple) else ()):
+        _collect_words(part, keep)

@@ -1,0 +1,65 @@
+"""Real rolls of a question's target."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from dicewright import limits
+from dicewright.errors import DicewrightError
+from dicewright.expressions import as_function
+from dicewright.outcomes import freeze
+from dicewright.runners.draws import pick_seed
+from dicewright.runners.mechanic import Mechanic, call_of
+from dicewright.runners.playing import Decider, by_default, play
+from dicewright.runners.transcript import Play
+from dicewright.study.questions import Question, solution_for
+
+if TYPE_CHECKING:
+    from dicewright.runners.solving.guide import Guide
+
+
+@dataclass(frozen=True)
+class RollResult:
+    name: str
+    parameters: Mapping[str, Any]
+    play: Play
+    notes: tuple[str, ...] = ()
+
+
+def unattended(guide: "Guide | None") -> Decider:
+    """With nobody to ask: best play if there is an objective, else the defaults."""
+    return guide.decide if guide else by_default
+
+
+class Roller:
+    """Does the slow part, loading and solving, when it is made; rolling is quick."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        self.mechanics = [(mechanic, self._guide(mechanic)) for mechanic in question.mechanics()]
+
+    def _guide(self, mechanic: Mechanic[..., Any]) -> "Guide | None":
+        if self.question.objective is None:
+            return None
+        from dicewright.runners.solving.solution import guide_of
+
+        return guide_of(solution_for(self.question, mechanic))
+
+    def roll(
+        self,
+        times: int = 1,
+        dice: Sequence[Any] | None = None,
+        decider: Callable[["Guide | None"], Decider] = unattended,
+    ) -> Iterator[RollResult]:
+        """Each roll has the seed after the last one's, so that any of them can be repeated alone."""
+        if times > limits.ROLLS:
+            raise limits.over("rolls at once", times, limits.ROLLS, "for frequencies, use odds with --samples")
+        if dice is not None and times * len(self.mechanics) > 1:
+            raise DicewrightError("dice rolled by hand make one roll, not several", hint="roll one thing, once")
+        first, measure = pick_seed(self.question.seed), self.question.shown()
+        for count, (mechanic, guide) in enumerate(self.mechanics * times):
+            seed = first + count if dice is None else self.question.seed
+            played = play(call_of(mechanic), seed, dice, decider(guide))
+            if measure is not None:
+                played = replace(played, value=freeze(as_function(measure)(played.value)))
+            yield RollResult(mechanic.name, mechanic.parameters, played, mechanic.notes)

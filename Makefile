@@ -1,0 +1,53 @@
+# Needs only Python 3.11 or later. `make bench` needs 3.12 or later, for its peers.
+PYTHON ?= python3
+BENCH_PYTHON ?= $(PYTHON)
+BIN := .venv/bin
+BENCH := .venv-bench/bin/python
+
+.PHONY: demo test lint wheel-check bench
+
+demo: .venv/installed
+	$(BIN)/dicewright odds total_effect.check advantage=1 --show "total >= 13"
+	$(BIN)/dicewright odds 4d6kh3
+	$(BIN)/dicewright roll real3d.base_values --dice 3,4,4 --auto
+	$(BIN)/dicewright solve echelon_tiers.rope_bridge common=expert --show result \
+		--maximize "(result == 'crossed') * (1 + (pace == 'full')) - 5 * (result == 'fell')"
+
+test: .venv/installed-test
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+wheel-check: $(BIN)/python
+	$(BIN)/python .ci/check_install.py
+
+bench: .venv-bench/installed
+	$(BENCH) benchmarks/side_by_side.py
+	$(BENCH) benchmarks/scale.py
+	$(BENCH) benchmarks/anydice.py
+	$(BENCH) benchmarks/workbench.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
+	touch $@
+
+.venv/installed-test: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[test]"
+	touch $@
+
+.venv/installed-lint: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[cluster,lint]"
+	touch $@
+
+.venv-bench/installed: pyproject.toml
+	@$(BENCH_PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 12) and "Icepool needs Python 3.12: make bench BENCH_PYTHON=python3.12")'
+	$(BENCH_PYTHON) -m venv .venv-bench
+	$(BENCH) -m pip install --quiet --disable-pip-version-check -e ".[bench]"
+	touch $@

@@ -1,0 +1,34 @@
+"""A budget for one calculation, so that what would take too long is refused instead."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from dicewright import limits
+
+T = TypeVar("T")
+
+MOST_WORK = 30_000_000
+
+
+class Work:
+    """Counts steps, each about a microsecond's work. They are estimated from sizes and paid before the work is
+    done, so the same text is refused, or not, on every machine."""
+
+    def __init__(self, most: int = MOST_WORK) -> None:
+        self.most, self.spent = most, 0
+
+    def expect(self, steps: int) -> None:
+        """Refuse now if this much more is bound to come."""
+        if self.spent + steps > self.most:
+            raise limits.over("steps of work for exact odds", self.spent + steps, self.most, limits.SIMULATE)
+
+    def spend(self, steps: int) -> None:
+        self.expect(steps)
+        self.spent += steps
+
+    def each(self, cases: Sequence[T]) -> Iterator[T]:
+        """Go through cases whose cost falls from first to last, judging the rest by the one just done."""
+        for done, case in enumerate(cases, 1):
+            before = self.spent
+            yield case
+            self.expect((self.spent - before) * (len(cases) - done) // 3)

@@ -13,7 +13,7 @@ from dicewright.text import counted, decimal_text, exact_text
 
 _MOST_ROWS = 10
 _MOST_SECRETS = 3
-_MOST_RIVALS = 6
+_MOST_RIVALS = 5
 _SHORT_FRACTION = 24
 _IN_JSON = "The whole strategy is in --format json."
 
@@ -68,7 +68,7 @@ def _advice_table(pieces: Sequence[Advice], exact: bool) -> Table:
             key=lambda rival: (rival[1] is None, abs((rival[1] or 0) - own)),
         )
         others = [
-            f"{show(option)}:\u00a0"
+            f"{show(option)}: ".replace(" ", "\u00a0")
             + ("may not end" if worth is None else number_cell(worth, exact=exact, places=3).text)
             for option, worth in rivals[:_MOST_RIVALS]
         ]
@@ -86,7 +86,7 @@ def _advice_table(pieces: Sequence[Advice], exact: bool) -> Table:
         )
     notes = [f"And {counted(len(pieces) - _MOST_ROWS, 'rarer option')}."] if len(pieces) > _MOST_ROWS else []
     return Table(
-        ["take", "when", "per play", "worth", "worth of the others"], rows, [" ".join([*notes, _IN_JSON])] * cut
+        ["take", "when", "per play", "worth", "others"], rows, [" ".join([*notes, _IN_JSON])] * cut
     )
 
 

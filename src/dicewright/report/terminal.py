@@ -68,12 +68,8 @@ def _table(table: Table, screen: Screen) -> list[str]:
     texts = [[printable(cell.text) for cell in column] for column in columns]
     right = [any(cell.number for cell in column) for column in columns]
     widths = [max(map(_length, column)) for column in texts]
+    widths = _narrowed(widths, texts, right, screen.width - 2 * (len(widths) - 1))
     spare = screen.width - sum(widths) - 2 * (len(widths) - 1)
-    for at in sorted(range(len(widths)), key=lambda at: -widths[at]):
-        if spare < 0 and not right[at] and widths[at] > _NARROWEST_TEXT:
-            longest_word = max(_length(word) for text in texts[at] for word in text.split() or [""])
-            narrower = max(_NARROWEST_TEXT, longest_word, widths[at] + spare)
-            spare, widths[at] = spare + widths[at] - narrower, narrower
     bars = _bar_widths([at for at, column in enumerate(columns) if any(c.bar is not None for c in column)], spare)
     lines = []
     for number, row in enumerate(rows):
@@ -92,6 +88,21 @@ def _table(table: Table, screen: Screen) -> list[str]:
             line = "  ".join(part or blank for part, blank in zip(parts, blanks, strict=True)).rstrip()
             lines.append(line if number else screen.styled(line, 1))
     return lines + [line for note in table.notes for line in _wrapped(printable(note), screen.width)]
+
+
+def _narrowed(widths: list[int], texts: list[list[str]], numeric: list[bool], room: int) -> list[int]:
+    """The widest columns of text give way together until the table fits, but no word or number is broken."""
+    if sum(widths) <= room:
+        return widths
+    least = [
+        width if number else max(len(word) for text in column for word in text.split(" "))
+        for width, column, number in zip(widths, texts, numeric, strict=True)
+    ]
+    for most in range(max(room, _NARROWEST_TEXT), _NARROWEST_TEXT - 1, -1):
+        narrower = [min(width, max(most, floor)) for width, floor in zip(widths, least, strict=True)]
+        if sum(narrower) <= room:
+            break
+    return narrower
 
 
 def _bar_widths(barred: list[int], spare: int) -> dict[int, int]:

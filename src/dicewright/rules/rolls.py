@@ -103,7 +103,7 @@ class Roll:
         return iter(self._read("faces"))  # type: ignore[no-any-return]
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(tuple(self))
+        return iter(tuple(self)[::-1])
 
     def __contains__(self, face: Any) -> bool:
         return self.count(face) > 0

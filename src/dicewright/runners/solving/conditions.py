@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from dicewright.outcomes import in_order, is_number, show
+from dicewright.runners.solving.boxes import Column, Row, boxes_for
 from dicewright.runners.solving.game import Scene
 from dicewright.text import listing
 
@@ -45,47 +46,49 @@ def varying(situations: Sequence[Known]) -> list[str]:
 def conditions(
     situations: Sequence[Known], groups: Sequence[Hashable], weights: Sequence[float]
 ) -> dict[Any, list[str]]:
-    """For each group, conditions that between them cover its situations and no other's, the weightiest first."""
+    """For each group, conditions that between them cover its situations and no other's, the weightiest first.
+
+    A condition may also cover situations that never come up, which is what keeps it short.
+    """
     columns = {name: [known.get(name, _ABSENT) for known in situations] for name in varying(situations)}
     for name in sorted(columns, key=lambda name: -len(set(columns[name]))):
         rest = [column for other, column in columns.items() if other != name]
-        if len(set(zip(*rest, groups, strict=True))) == max(1, len(set(zip(*rest, strict=True)))):
+        patchy = _ABSENT not in columns[name] and any(_ABSENT in column for column in rest)
+        if not patchy and len(set(zip(*rest, groups, strict=True))) == max(1, len(set(zip(*rest, strict=True)))):
             del columns[name]
-    boxes: dict[tuple[Any, ...], float] = {}
-    for group, weight, *values in zip(groups, weights, *columns.values(), strict=True):
-        box = (*(frozenset([value]) for value in values), group)
-        boxes[box] = boxes.get(box, 0) + weight
-    for at in reversed(range(len(columns))):
-        boxes = _merged(boxes, at)
-    orders = {name: in_order(dict.fromkeys(column)) for name, column in columns.items()}
-    ranks = {name: {value: rank for rank, value in enumerate(order)} for name, order in orders.items()}
-    found: dict[Any, list[str]] = {}
-    for *sets, group in sorted(boxes, key=lambda box: -boxes[box]):
+    orders = [in_order(dict.fromkeys(column)) for column in columns.values()]
+    ranks = [{value: rank for rank, value in enumerate(order)} for order in orders]
+    labels = {group: label for label, group in enumerate(dict.fromkeys(groups))}
+    rows = [
+        Row(tuple(rank[value] for rank, value in zip(ranks, values, strict=True)), labels[group], weight)
+        for group, weight, *values in zip(groups, weights, *columns.values(), strict=True)
+    ]
+    boxes = boxes_for(
+        rows, [Column(len(o), _is_scale(o), rank.get(_ABSENT)) for o, rank in zip(orders, ranks, strict=True)]
+    )
+    by_label: dict[int, list[str]] = {}
+    for sets, label in sorted(boxes, key=lambda box: -boxes[box]):
         parts = [
-            _phrase(name, sorted(ranks[name][value] for value in values), orders[name])
-            for name, values in zip(columns, sets, strict=True)
-            if len(values) < len(orders[name])
+            _phrase(name, sorted(allowed), order)
+            for name, allowed, order in zip(columns, sets, orders, strict=True)
+            if len(allowed) < len(order)
         ]
-        found.setdefault(group, []).append(" and ".join(parts) or "always")
-    return found
+        by_label.setdefault(label, []).append(" and ".join(parts) or "always")
+    return {group: by_label[label] for group, label in labels.items()}
 
 
-def _merged(boxes: dict[tuple[Any, ...], float], at: int) -> dict[tuple[Any, ...], float]:
-    """Join the boxes that differ in one column only."""
-    joined: dict[tuple[Any, ...], tuple[set[Any], list[float]]] = {}
-    for box, weight in boxes.items():
-        values, weights = joined.setdefault(box[:at] + box[at + 1 :], (set(), []))
-        values |= box[at]
-        weights.append(weight)
-    return {(*rest[:at], frozenset(values), *rest[at:]): sum(weights) for rest, (values, weights) in joined.items()}
+def _is_scale(order: list[Any]) -> bool:
+    return all(is_number(value) and not isinstance(value, bool) for value in order)
 
 
 def _phrase(name: str, ranks: list[int], order: list[Any]) -> str:
     words = []
-    for _, pairs in groupby(enumerate(ranks), key=lambda pair: (pair[1] - pair[0], type(order[pair[1]]))):
+    for _, pairs in groupby(enumerate(ranks), key=lambda pair: pair[1] - pair[0]):
         run = [order[rank] for _, rank in pairs]
-        if len(run) > 2 and is_number(run[0]):
-            words.append(f"{show(run[0])} to {show(run[-1])}")
-        else:
+        if len(run) == 1 or not _is_scale(order):
             words += ["not reached" if value is _ABSENT else show(value) for value in run]
+        elif run[0] == order[0] or run[-1] == order[-1]:
+            words.append(f"at most {show(run[-1])}" if run[0] == order[0] else f"at least {show(run[0])}")
+        else:
+            words += [f"{show(run[0])} to {show(run[-1])}"] if len(run) > 2 else map(show, run)
     return f"{name} is {listing(words, 'or', most=len(words))}"

@@ -1,5 +1,6 @@
 """A strategy as advice: situations grouped by their best option."""
 
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -13,10 +14,10 @@ from dicewright.probability.exact import to_fraction
 from dicewright.runners.solving.conditions import Known, conditions, known_in, varying
 from dicewright.runners.solving.game import Choice
 from dicewright.runners.solving.values import Values
-from dicewright.text import counted, percent, shorten
+from dicewright.text import counted, percent
 
 _MOST_LINES = 20
-_MOST_CONDITIONS = 3
+_LONGEST_WHEN = 110
 
 
 @dataclass(frozen=True)
@@ -84,10 +85,14 @@ def mix_text(mix: Mapping[Any, Fraction]) -> str:
 
 
 def when_text(when: Sequence[str]) -> str:
-    """The commonest conditions."""
-    rest = len(when) - _MOST_CONDITIONS
-    more = [counted(rest, "more case")] if rest > 0 else []
-    return "; or ".join([*(shorten(condition, 160) for condition in when[:_MOST_CONDITIONS]), *more])
+    """The commonest conditions, as far as they fit in a few lines."""
+    shown = [textwrap.shorten(when[0], _LONGEST_WHEN, placeholder=" ...")]
+    for condition in when[1:]:
+        if sum(map(len, shown)) + len(condition) > _LONGEST_WHEN:
+            break
+        shown.append(condition)
+    rest = len(when) - len(shown)
+    return "; or ".join([*shown, *[counted(rest, "more case")] * (rest > 0)])
 
 
 def _when(when: Sequence[str]) -> str:

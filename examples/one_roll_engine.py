@@ -1,0 +1,13 @@
+"""The One-Roll Engine, simplified and unofficial.    dicewright odds examples/one_roll_engine.py --joint"""
+
+from dicewright import d, mechanic, roll
+
+
+@mechanic
+def best_set(dice: int = 6) -> dict:
+    """The widest set of equal faces, and the higher one on a tie."""
+    pool = roll(dice * d(10))
+    width = pool.largest_set()
+    if width < 2:
+        return {"width": 0, "height": 0}
+    return {"width": width, "height": next(face for face in range(10, 0, -1) if pool.count(face) == width)}

@@ -1,0 +1,55 @@
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+
+import pytest
+
+from dicewright import DicewrightError, d, mechanic, roll
+from dicewright.systems import lumen, total_effect
+
+
+def test_a_play_shows_every_die_and_decision():
+    play = total_effect.check.using(advantage=1).play(dice=[2, 1, 3, 2])
+    assert [(die.face, die.kept) for die in play.dice] == [(2, True), (1, False), (3, True), (2, True)]
+    assert str(play).splitlines()[:2] == ["4d6: 2, 1 (dropped), 3, 2", "price: fail (default)"]
+    assert play.value.total == 7
+
+
+def test_explosions_and_rerolls_tell_their_story():
+    play = mechanic(lambda: roll(d(6).reroll([1]).explode() + d(4)).sum()).play(dice=[1, 6, 1, 1, 3])
+    assert (play.value, play.dice[0].story) == (10, "(1->6)!+(1->1)")
+
+
+def test_a_seed_repeats_a_play():
+    play = total_effect.duel.play()
+    assert total_effect.duel.play(play.seed) == play
+    assert len({str(total_effect.duel.play(seed)) for seed in range(5)}) == 5
+
+
+@pytest.mark.parametrize(
+    ("dice", "words"),
+    [([1], "too few"), ([1, 2, 3], "too many"), ([1, 7], "die number 2 is a d6, which cannot show 7")],
+)
+def test_dice_by_hand_must_fit(dice, words):
+    with pytest.raises(DicewrightError, match=words):
+        lumen.check.play(dice=dice)
+
+
+def test_calling_a_mechanic_outside_a_rule_plays_it():
+    assert total_effect.dice(escalation=100).total > 100
+
+
+def test_a_simulation_is_labelled_and_has_intervals():
+    estimate = lumen.check.simulate(5000, seed=3)
+    low, high = estimate.interval("result == 'success'")
+    assert low < Fraction(5, 9) < high < low + 0.03
+    low, high = estimate.mean_interval("highest")
+    assert low < Fraction(161, 36) < high < low + 0.1
+    assert "Simulated" in estimate.map("result")._repr_html_()
+    with ThreadPoolExecutor(2) as pool:
+        assert lumen.check.simulate(5000, seed=3, executor=pool) == estimate != lumen.check.simulate(5000, seed=4)
+
+
+def test_mechanics_and_results_can_go_to_another_process():
+    for rule in (total_effect.check.using(advantage=1).choosing(price="succeed"), total_effect.volley):
+        assert pickle.loads(pickle.dumps(rule)).odds() == pickle.loads(pickle.dumps(rule.odds())) == rule.odds()

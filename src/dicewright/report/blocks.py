@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicewright.outcomes import is_number, plain, show
 from dicewright.text import decimal_text, exact_text, percent, ratio_text
+
+if TYPE_CHECKING:
+    from dicewright.study.figures import Figure
 
 
 class Cell(NamedTuple):
@@ -57,3 +60,21 @@ def number_text(number: int | Fraction, *, exact: bool = False, places: int = 2)
 def number_cell(number: int | Fraction, *, exact: bool = False, places: int = 2) -> Cell:
     """A mean or a worth."""
     return Cell(exact_text(number) if exact else decimal_text(number, places), (number.numerator, number.denominator))
+
+
+def figure_cell(figure: "Figure | None", *, exact: bool = False, places: int = 2) -> Cell:
+    """A figure in its own unit, with its 95% interval if it was simulated; a dash if there is none."""
+    if figure is None:
+        return Cell("-")
+    value = figure.value
+    if figure.unit == "chance":
+        cell = chance_cell(value.numerator, value.denominator, exact=exact)
+    elif figure.unit == "value":
+        cell = value_cell(value)
+    else:
+        cell = number_cell(value, exact=exact and figure.unit != "root", places=places)
+    if figure.interval is None:
+        return cell
+    scale = 100 if figure.unit == "chance" else 1
+    low, high = (decimal_text(scale * end, 2 if scale > 1 else places) for end in figure.interval)
+    return cell._replace(text=f"{cell.text} ({low} to {high})")

@@ -8,6 +8,7 @@ from dicewright.outcomes import fields_of, is_number, plain, show
 from dicewright.probability.odds import Odds, caveats, square_root, total_weight, weighted
 from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, number_text, value_cell
 from dicewright.runners.simulating import Estimate, mean_bounds, wilson_interval
+from dicewright.study.parts import parts_of as parts_of
 from dicewright.study.questions import Result
 from dicewright.text import decimal_text, exact_text, listing
 
@@ -28,19 +29,6 @@ def conditions_of(result: Result) -> list[str]:
         taken = [f"{name} = {listing(map(show, options), 'or', most=4)}" for name, options in result.assumed.items()]
         lines.append(f"Assumed, by default: {'; '.join(taken)}.")
     return lines + caveats(result.odds)
-
-
-def parts_of(result: Result) -> dict[str, Odds]:
-    """The odds of each field, of each place in a tuple, or of the one value."""
-    odds = result.odds
-    name = result.show[0] if len(result.show) == 1 else "value"
-    fields = odds.fields
-    if fields and all(len(fields_of(outcome) or ()) == len(fields) for outcome in odds):
-        return {field: odds.map(lambda outcome, field=field: (fields_of(outcome) or {})[field]) for field in fields}  # type: ignore[misc]
-    lengths = {len(outcome) if type(outcome) is tuple else 0 for outcome in odds}
-    if len(lengths) == 1 and min(lengths) > 1 and not result.show:
-        return {f"value[{at}]": odds.map(lambda outcome, at=at: outcome[at]) for at in range(min(lengths))}  # type: ignore[misc]
-    return {name: odds}
 
 
 def odds_blocks(result: Result, *, joint: bool = False, exact: bool = False, heading: bool = True) -> Iterator[Block]:

@@ -1,0 +1,132 @@
+"""What all charts share: titles, colours, axes and the frame round their panels.
+
+Users' text goes only into data values, scale domains and titles. Vega-Lite builds expressions from field names,
+sort lists and tooltip titles, so those are always our own words.
+"""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from dicewright import limits
+from dicewright.errors import DicewrightError
+from dicewright.text import printable
+
+Spec = dict[str, Any]
+
+WIDTH, HEIGHT = 600, 300
+# Okabe and Ito's colours, which stay apart under every common colour blindness; their pale yellow comes last.
+COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000", "#f0e442"]
+SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
+_MOST_PANELS = 48
+_MOST_SERIES = 200
+_CONFIG = {
+    "aria": False,
+    "background": "white",
+    "padding": 14,
+    "view": {"stroke": None},
+    "title": {"anchor": "start", "fontSize": 15, "subtitleColor": "#444", "subtitleFontSize": 11, "offset": 12},
+    "axis": {"labelFontSize": 11, "titleFontSize": 12, "gridColor": "#e8e8e8", "titleLimit": 560},
+    "legend": {"labelFontSize": 11, "titleFontSize": 12, "labelLimit": 360, "symbolLimit": 24},
+}
+
+
+def words(text: str, most: int = 60) -> str:
+    """Text that is safe to draw. A long one loses its middle, since labels often differ only at the end."""
+    text = printable(text)
+    return text if len(text) <= most else f"{text[: most // 2 - 1]}…{text[-most // 2 :]}"
+
+
+def distinct(labels: Iterable[str]) -> list[str]:
+    """Labels to draw. Two that read the same are numbered, or a chart would merge them."""
+    seen: Counter[str] = Counter()
+    found = []
+    for label in map(words, labels):
+        seen[label] += 1
+        found.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
+    return found
+
+
+def as_float(number: int | Fraction | float) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        raise DicewrightError("a figure is too large to draw", hint="scale it down with --show") from None
+
+
+def framed(panels: Sequence[Spec], title: str, notes: Iterable[str], *, across: int = 1, shared: bool = False) -> Spec:
+    """A whole chart. `shared` gives all the panels one colour scale."""
+    check_panels(len(panels))
+    subtitle = [line for note in dict.fromkeys(notes) for line in textwrap.wrap(words(note, 600), 115)]
+    heading = {"text": textwrap.wrap(words(title, 240), 80), "subtitle": subtitle}
+    frame = {"$schema": "https://vega.github.io/schema/vega-lite/v6.json", "title": heading, "config": _CONFIG}
+    if len(panels) == 1 and "title" not in panels[0]:
+        return frame | panels[0]
+    scales = dict.fromkeys(("color", "shape"), "shared" if shared else "independent")
+    return frame | {"concat": list(panels), "columns": across, "spacing": 28, "resolve": {"scale": scales}}
+
+
+def check_panels(count: int) -> None:
+    if not count:
+        raise DicewrightError("there is nothing to draw, since no play ends with an outcome", hint="see the table")
+    if count > _MOST_PANELS:
+        raise limits.over("panels in a chart", count, _MOST_PANELS, "sweep fewer values, or pick one field with --show")
+
+
+def panel_title(text: str) -> Spec:
+    return {"title": {"text": words(text, 80), "fontSize": 12, "offset": 6, "frame": "group"}} if text else {}
+
+
+def number_axis(field: str, title: str, low: float, high: float, *, whole: bool) -> Spec:
+    ticks = {"tickMinStep": 1, "format": ",d"} if whole else {}
+    if whole and high - low <= 24:
+        ticks["values"] = list(range(int(low) - 1, int(high) + 2))
+    return {
+        "field": field,
+        "type": "quantitative",
+        "scale": {"domain": [low, high], "nice": False, "zero": False},
+        "axis": {"title": words(title), "grid": False, "labelFlush": False, "labelSeparation": 6, **ticks},
+    }
+
+
+def word_axis(field: str, title: str, labels: Sequence[str], room: float | None = None) -> Spec:
+    """`room` is the width in pixels of an axis that runs across, whose labels tilt if they would touch."""
+    axis: Spec = {"title": words(title), "labelOverlap": "parity", "labelSeparation": 2, "labelLimit": 220}
+    if room is not None:
+        longest = max(map(len, labels))
+        axis["labelAngle"] = 0 if longest <= 5 or 6.5 * longest * len(labels) < room else -40
+    if len(labels) > 40:
+        axis |= {"ticks": False, "values": list(labels[:: -(-len(labels) // 20)])}
+    return {"field": field, "type": "ordinal", "scale": {"domain": list(labels)}, "axis": axis}
+
+
+def figure_axis(title: str, *, chance: bool, zero: bool = True) -> Spec:
+    axis = {"title": words(title)} | ({"format": ".3~%"} if chance else {})
+    return {"field": "y", "type": "quantitative", "axis": axis, "scale": {"zero": zero}}
+
+
+def series_encoding(labels: Sequence[str], title: str = "", *, shapes: bool = False) -> Spec:
+    """Colours, with shapes where there are points, so that colour is never the only sign."""
+    if len(labels) > _MOST_SERIES:
+        hint = "sweep fewer values, or use --chart-kind heat"
+        raise limits.over("lines in a chart", len(labels), _MOST_SERIES, hint)
+    if len(labels) < 2:
+        return {"color": {"value": COLOURS[0]}}
+    few = len(labels) <= len(COLOURS)
+    series = {"field": "series", "type": "nominal" if few else "ordinal", "legend": {"title": words(title) or None}}
+    colours: Spec = {"range": COLOURS} if few else {"scheme": {"name": "viridis", "extent": [0, 0.9]}}
+    encoding = {"color": series | {"scale": {"domain": list(labels), **colours}}}
+    if shapes and few:
+        encoding["shape"] = series | {"scale": {"domain": list(labels), "range": SHAPES}}
+    return encoding
+
+
+TOOLTIP = {"tooltip": {"field": "tip", "type": "nominal"}}
+
+
+def interval_layer(x: Spec, more: Spec) -> Spec:
+    """Whiskers for the 95% intervals of a simulation, from the fields `low` and `high`."""
+    encoding = {"x": x, "y": {"field": "low", "type": "quantitative"}, "y2": {"field": "high"}}
+    return {"mark": {"type": "rule", "color": "#222"}, "encoding": encoding | more}

@@ -1,0 +1,284 @@
+"""Charts as Vega-Lite specs. Each carries the conditions of its results; `chart_files` turns one into a file."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any, Literal
+
+from dicewright.errors import DicewrightError
+from dicewright.outcomes import plain, show
+from dicewright.probability.odds import Odds, total_weight
+from dicewright.report import chart_style as style
+from dicewright.report.blocks import figure_cell
+from dicewright.report.chart_data import Points, fits_a_scale, groups_of, points_of
+from dicewright.report.chart_style import HEIGHT, TOOLTIP, WIDTH, Spec, as_float, distinct, framed, words
+from dicewright.report.conditions import shared_conditions
+from dicewright.report.odds_tables import title
+from dicewright.runners.simulating import Estimate, wilson_interval
+from dicewright.study.figures import Column, Figure, sweep_columns
+from dicewright.study.parts import CrossTable, cross_table, parts_across
+from dicewright.study.questions import Result
+from dicewright.study.sweeps import Sweep, settings_text
+from dicewright.text import listing, percent
+
+OddsKind = Literal["bars", "at-least", "at-most"]
+
+_WHISKERS = "Whiskers are 95% intervals."
+_MOST_DOTS = 45
+_MOST_GROUPED_BARS = 64
+_MOST_CROSSED = 50
+
+
+def odds_chart(
+    results: Sequence[Result], kind: OddsKind = "bars", labels: Sequence[str] = (), heading: str = ""
+) -> Spec:
+    """The odds of one result, or of several together, with a panel for each field."""
+    labels = labels or [title(result.name, result.parameters) for result in results]
+    parts, names = parts_across(results), distinct(labels)
+    style.check_panels(len(parts))
+    panels, notes = [], shared_conditions(results, labels)
+    size = (WIDTH, HEIGHT) if len(parts) == 1 else (380, 190)
+    for part, several in parts.items():
+        present = {name: odds for name, odds in zip(names, several, strict=True) if odds}
+        points = points_of(list(present.values()), "chances" if kind == "bars" else kind)
+        panel = _odds_panel(part, present, names, points, kind, size)
+        panels.append(panel)
+        notes += [f"{part}: {note}" if len(parts) > 1 else note for note in points.notes]
+        notes += [_WHISKERS] * any("low" in row for row in panel["data"]["values"])
+    return framed(panels, heading or listing(labels, most=4), notes, across=2, shared=True)
+
+
+def _odds_panel(
+    part: str, series: dict[str, Odds], names: list[str], points: Points, kind: OddsKind, size: tuple[int, int]
+) -> Spec:
+    labels, count = distinct(points.labels), len(points.labels)
+    bars = kind == "bars" and (len(names) == 1 or points.step is None or count * len(names) <= _MOST_GROUPED_BARS)
+    on_scale = points.step is not None and not (bars and len(names) > 1)
+    half = as_float(points.step or 0) / 2
+    rows = []
+    for (name, odds), weights in zip(series.items(), points.weights, strict=True):
+        total = total_weight(odds)
+        for place, label, weight in zip(points.places, labels, weights, strict=True):
+            tip = f"{name}: " * (len(names) > 1) + f"{kind.replace('-', ' ')} " * (kind != "bars") + label
+            row = {"series": name, "x": label, "y": weight / total, "tip": f"{tip}: {percent(weight, total)}"}
+            if on_scale:
+                row |= {"x": float(place), "left": float(place) - 0.9 * half, "right": float(place) + 0.9 * half}
+            if isinstance(odds, Estimate) and count <= _MOST_DOTS:
+                row["low"], row["high"] = wilson_interval(weight, total)
+            rows.append(row)
+    if on_scale:
+        whole = all(place.denominator == 1 for place in points.places) or half >= 1
+        x = style.number_axis("x", part, float(points.places[0]) - half, float(points.places[-1]) + half, whole=whole)
+    else:
+        x = style.word_axis("x", part, labels, size[0])
+    y = style.figure_axis("chance" if kind == "bars" else f"chance of {kind.replace('-', ' ')} this", chance=True)
+    beside = {"xOffset": {"field": "series", "scale": {"domain": names}}} if bars and len(names) > 1 else {}
+    if bars:
+        encoding = {"x": x, "y": y | {"stack": None}, **beside, **style.series_encoding(names), **TOOLTIP}
+        if on_scale:
+            encoding |= {"x": x | {"field": "left"}, "x2": {"field": "right"}, "y2": {"datum": 0}}
+        layers = [{"mark": "rect" if on_scale else "bar", "encoding": encoding}]
+    else:
+        # A slope between outcomes that are far apart would show chances that nothing has.
+        gaps = on_scale and count <= _MOST_DOTS and points.places[-1] - points.places[0] > (count - 1) * 2 * half
+        steps = {"at-least": "step-before", "at-most": "step-after"}.get(kind) if gaps else None
+        layers = _line_layers(x, y, names, "", count, steps or "linear")
+    if any("low" in row for row in rows):
+        layers.append(style.interval_layer(x, beside))
+    return {"width": size[0], "height": size[1], "data": {"values": rows}, "layer": layers}
+
+
+def _line_layers(x: Spec, y: Spec, names: list[str], legend: str, count: int, joined: str = "linear") -> list[Spec]:
+    dotted = count <= _MOST_DOTS
+    colours = style.series_encoding(names, legend)
+    line: Spec = {"mark": {"type": "line", "interpolate": joined}, "encoding": {"x": x, "y": y, **colours}}
+    # Without dots there is still something to point at, for the tooltip.
+    dots = {"type": "point", "filled": True, "size": 45, "opacity": int(dotted)}
+    marks = style.series_encoding(names, legend, shapes=dotted)
+    if not dotted and len(names) > 1:
+        line["encoding"]["color"]["legend"]["symbolOpacity"] = marks["color"]["legend"]["symbolOpacity"] = 1
+    return [line, {"mark": dots, "encoding": {"x": x, "y": y, **marks, **TOOLTIP}}]
+
+
+def sweep_chart(
+    sweep: Sweep,
+    kind: Literal["lines", "heat"] | None = None,
+    columns: Sequence[Column] | None = None,
+    goal: float | None = None,
+) -> Spec:
+    """Figures over a sweep: by default a heat map for two swept parameters, and lines otherwise.
+
+    `columns` are the figures, as `study.figures` makes them. `goal` is drawn across lines as a dashed rule.
+    """
+    kind = kind or ("heat" if len(sweep.axes) == 2 else "lines")
+    if len(sweep.axes) < (2 if kind == "heat" else 1):
+        needs = "a heat map needs two swept parameters" if kind == "heat" else "lines need a swept parameter"
+        raise DicewrightError(needs, hint="sweep one as in skill=8..14, or draw bars")
+    if columns is None:
+        columns = drawn_columns(sweep_columns(sweep.results))
+    notes = shared_conditions(sweep.results, list(map(sweep.label, sweep.results)))
+    panels = list(_grid_panels(sweep, columns) if kind == "heat" else _line_panels(sweep, columns, goal))
+    if kind == "lines":
+        notes += [_WHISKERS] * any("low" in row for panel in panels for row in panel["data"]["values"])
+        notes += ["The dashed line is the goal."] * (goal is not None)
+    return framed(panels, sweep.title, notes, across=2)
+
+
+def drawn_columns(columns: Sequence[Column]) -> list[Column]:
+    """Best play is drawn without its gain, which would double the panels."""
+    return [column for column in columns if column.label != "gain over defaults"]
+
+
+def _axis_title(column: Column) -> str:
+    if column.label == "best play":
+        return f"mean {column.part}, best play"
+    return f"chance of {column.label}" if column.is_chance else column.label
+
+
+def _line_panels(sweep: Sweep, columns: Sequence[Column], goal: float | None) -> Iterator[Spec]:
+    """The parameter with the most values runs across. The others make the lines, or else one part's figures do."""
+    across = max(reversed(sweep.axes), key=lambda axis: len(sweep.values(axis)))
+    others, values = [axis for axis in sweep.axes if axis != across], sweep.values(across)
+    groups: dict[Any, list[Column]] = {}
+    for at, column in enumerate(columns):
+        groups.setdefault(at if others or column.label == "best play" else (column.part, column.is_chance), []).append(
+            column
+        )
+    style.check_panels(len(groups))
+    width, height = (WIDTH, HEIGHT) if len(groups) == 1 else (380, 190)
+    on_scale = fits_a_scale(values) and len(values) > 1
+    places = dict(zip(values, map(float, map(plain, values)) if on_scale else distinct(map(show, values)), strict=True))
+    if on_scale:
+        numbers = list(map(plain, values))
+        whole = all(number.denominator == 1 for number in numbers)
+        x = style.number_axis("x", across, float(min(numbers)), float(max(numbers)), whole=whole)
+    else:
+        x = style.word_axis("x", across, list(map(str, places.values())), width)
+    for group in groups.values():
+        lines: dict[str, list[Spec]] = {}
+        for column in group:
+            for result, figure in zip(sweep.results, column.figures, strict=True):
+                name = ", ".join(show(result.parameters[axis]) for axis in others) if others else column.label
+                if figure:
+                    row = {"x": places[result.parameters[across]], **_figure_row(sweep.label(result), column, figure)}
+                    if figure.interval and len(values) <= _MOST_DOTS:
+                        row["low"], row["high"] = map(as_float, figure.interval)
+                    lines.setdefault(name, []).append(row)
+        names, chance = distinct(lines), group[0].is_chance
+        rows = [row | {"series": name} for name, own in zip(names, lines.values(), strict=True) for row in own]
+        named = _axis_title(group[0]) if len(group) == 1 else "chance" if chance else group[0].part
+        layers = _line_layers(
+            x, style.figure_axis(named, chance=chance, zero=chance), names, ", ".join(others), len(values)
+        )
+        if any("low" in row for row in rows):
+            layers.append(style.interval_layer(x, {}))
+        if goal is not None:
+            rule = {"type": "rule", "strokeDash": [6, 4], "color": "#444"}
+            height_of_goal = {"y": {"field": "y", "type": "quantitative"}}
+            layers.append({"data": {"values": [{"y": goal}]}, "mark": rule, "encoding": height_of_goal})
+        yield {"width": width, "height": height, "data": {"values": rows}, "layer": layers}
+
+
+def _figure_row(label: str, column: Column, figure: Figure) -> Spec:
+    return {"y": as_float(figure.value), "tip": words(f"{label}: {column.label} {figure_cell(figure).text}", 160)}
+
+
+def _grid_panels(sweep: Sweep, columns: Sequence[Column]) -> Iterator[Spec]:
+    *outer, down, across = sweep.axes
+    rows, tops = (dict(zip(v, distinct(map(show, v)), strict=True)) for v in map(sweep.values, (down, across)))
+    size = len(rows) * len(tops)
+    style.check_panels(len(columns) * len(sweep.results) // size)
+    for column in columns:
+        heights = [as_float(figure.value) for figure in column.figures if figure]
+        for start in range(0, len(sweep.results), size):
+            pairs = zip(sweep.results[start : start + size], column.figures[start : start + size], strict=True)
+            cells = [
+                {"row": rows[result.parameters[down]], "column": tops[result.parameters[across]]}
+                | _figure_row(sweep.label(result), column, figure)
+                | {"text": _brief(figure)}
+                for result, figure in pairs
+                if figure
+            ]
+            where = settings_text({axis: sweep.results[start].parameters[axis] for axis in outer})
+            sides = (down, list(rows.values())), (across, list(tops.values()))
+            scale = min(heights, default=0), max(heights, default=1)
+            legend = "chance" if column.is_chance else column.label
+            heading = style.panel_title(f"{_axis_title(column)}{', ' * bool(where)}{where}")
+            yield _heat_panel(cells, *sides, legend, scale, chance=column.is_chance) | heading
+
+
+def _brief(figure: Figure) -> str:
+    """A figure short enough for a square of a heat map."""
+    if figure.unit != "chance":
+        text = figure_cell(figure._replace(interval=None)).text
+        return text if len(text) <= 6 else f"{as_float(figure.value):.2g}"
+    text = f"{100 * float(figure.value):.1f}%"
+    if figure.value in (0, 1):
+        return f"{100 * figure.value}%"
+    return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
+
+
+def cross_chart(results: Sequence[Result], labels: Sequence[str] = (), heading: str = "") -> Spec:
+    """A heat map of the first field by the second, for each result. Each must have two fields."""
+    labels = labels or [title(result.name, result.parameters) for result in results]
+    style.check_panels(len(results))
+    tables, notes = list(map(cross_table, results)), shared_conditions(results, labels)
+    if any(max(len(table.rows), len(table.columns)) > _MOST_CROSSED for table in tables):
+        notes.append("Neighbouring outcomes are drawn together.")
+    squares = list(map(_squares, tables))
+    top = max(cell["y"] for cells, _, _ in squares for cell in cells)
+    panels = [
+        _heat_panel(cells, (table.names[0], rows), (table.names[1], columns), "chance", (0, top), chance=True)
+        | style.panel_title(label if len(results) > 1 else "")
+        for table, label, (cells, rows, columns) in zip(tables, labels, squares, strict=True)
+    ]
+    across = 4 if len(panels) > 9 or len(panels) == 8 else 2 if len(panels) == 4 else 3
+    return framed(panels, heading or listing(labels, most=4), notes, across=across, shared=True)
+
+
+def _squares(table: CrossTable) -> tuple[list[Spec], list[str], list[str]]:
+    sides = []
+    for values in (table.rows, table.columns):
+        groups = groups_of(values, _MOST_CROSSED)
+        names = dict(zip(dict.fromkeys(groups.values()), distinct(dict.fromkeys(groups.values())), strict=True))
+        sides.append({value: names[group] for value, group in groups.items()})
+    weights: dict[tuple[str, str], int] = {}
+    for (row, column), weight in table.weights.items():
+        square = sides[0][row], sides[1][column]
+        weights[square] = weights.get(square, 0) + weight
+    cells = [
+        {
+            "row": row,
+            "column": column,
+            "y": weight / table.total,
+            "text": _brief(Figure(Fraction(weight, table.total), "chance")),
+            "tip": words(f"{table.names[0]} {row}, {table.names[1]} {column}: {percent(weight, table.total)}", 160),
+        }
+        for (row, column), weight in weights.items()
+    ]
+    return cells, list(dict.fromkeys(sides[0].values())), list(dict.fromkeys(sides[1].values()))
+
+
+def _heat_panel(
+    cells: list[Spec],
+    down: tuple[str, list[str]],
+    across: tuple[str, list[str]],
+    legend: str,
+    scale: tuple[float, float],
+    *,
+    chance: bool,
+) -> Spec:
+    width, height = min(46 * len(across[1]), 840), min(26 * len(down[1]), 560)
+    place = {"x": style.word_axis("column", *across, width), "y": style.word_axis("row", *down)}
+    low, high = scale if scale[0] < scale[1] else (scale[0], scale[0] + 1)
+    colour = {
+        "field": "y",
+        "type": "quantitative",
+        "scale": {"scheme": "viridis", "reverse": True, "domain": [low, high]},
+        "legend": {"title": words(legend, 30), "gradientLength": 110} | ({"format": ".3~%"} if chance else {}),
+    }
+    layers: list[Spec] = [{"mark": "rect", "encoding": {**place, "color": colour, **TOOLTIP}}]
+    if width >= 38 * len(across[1]) and height >= 14 * len(down[1]):
+        ink = {"condition": {"test": f"datum.y > {(low + high) / 2!r}", "value": "white"}, "value": "black"}
+        text = {**place, "text": {"field": "text"}, "color": ink, **TOOLTIP}
+        layers.append({"mark": {"type": "text", "fontSize": 10}, "encoding": text})
+    return {"width": width, "height": height, "data": {"values": cells}, "layer": layers}

@@ -1,0 +1,57 @@
+"""What a reader must know to trust several results at once, said once and briefly."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from dicewright.probability.odds import Odds, total_weight
+from dicewright.report.odds_tables import conditions_of
+from dicewright.study.questions import Result
+from dicewright.text import listing, shorten
+
+_MOST_VERSIONS = 3
+_HOW_BAD: dict[str, Callable[[Odds], Any]] = {
+    "Unfinished": lambda odds: odds.unfinished,
+    "Capped": lambda odds: odds.capped,
+    "Simulated, not exact": lambda odds: -total_weight(odds),
+}
+
+
+def objective_of(result: Result) -> list[str]:
+    """For displays that show the odds of best play without its summary."""
+    best = result.best
+    return [f"Best play for the {'highest' if best.maximize else 'lowest'} mean of {best.objective}."] if best else []
+
+
+def all_conditions(result: Result) -> list[str]:
+    return objective_of(result) + conditions_of(result)
+
+
+def shared_conditions(results: Sequence[Result], labels: Sequence[str]) -> list[str]:
+    """A condition that only some results have names them. One that comes in many versions is given at its worst."""
+    kinds: dict[str, dict[str, list[int]]] = {}
+    for at, result in enumerate(results):
+        for line in all_conditions(result):
+            kinds.setdefault(line.partition(":")[0], {}).setdefault(line, []).append(at)
+    lines = []
+    for kind, versions in kinds.items():
+        having = [at for places in versions.values() for at in places]
+        if len(versions) > _MOST_VERSIONS and kind in _HOW_BAD:
+            worst = max(having, key=lambda at: _HOW_BAD[kind](results[at].odds))
+            line = next(line for line, places in versions.items() if worst in places)
+            lines.append(f"{line} That is the worst of {len(having):,} cases, for {labels[worst]}.")
+        elif len(versions) > _MOST_VERSIONS and kind.startswith("Assumed"):
+            lines += [line for line in conditions_of(_with_all_assumed(results)) if line.startswith(kind)]
+        else:
+            for line, places in versions.items():
+                some = listing((shorten(labels[at]) for at in places), most=4)
+                lines.append(line if len(places) == len(results) else f"{line} (For {some}.)")
+    return lines
+
+
+def _with_all_assumed(results: Sequence[Result]) -> Result:
+    assumed: dict[str, dict[Any, None]] = {}
+    for result in results:
+        for name, options in result.assumed.items():
+            assumed.setdefault(name, {}).update(dict.fromkeys(options))
+    return replace(results[0], assumed={name: list(options) for name, options in assumed.items()})

@@ -1,0 +1,134 @@
+"""Figures: one number for each result, such as a mean or a chance, to set side by side."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any, Literal, NamedTuple
+
+from dicewright import limits
+from dicewright.errors import DicewrightError
+from dicewright.outcomes import Number, plain, show
+from dicewright.probability.odds import Odds, square_root, total_weight
+from dicewright.runners.simulating import Estimate, mean_bounds, wilson_interval
+from dicewright.study.parts import kind_of, outcomes_across, parts_across
+from dicewright.study.questions import Result
+from dicewright.text import plain_name, shorten, suggest
+
+STATISTICS = ("mean", "sd", "median", "min", "max", "p10", "p90", "chances", "at-least", "at-most")
+_SPELLINGS = {"average": "mean", "spread": "sd", "stdev": "sd", "lowest": "min", "highest": "max", "chance": "chances"}
+_BY_OUTCOME = ("chances", "at-least", "at-most")
+_MOST_OUTCOMES = 200
+
+Unit = Literal["chance", "mean", "root", "value"]
+"""How a figure reads. A root is the one kind that is not exact."""
+
+
+class Figure(NamedTuple):
+    """`interval` is the 95% interval of a simulated figure."""
+
+    value: Number
+    unit: Unit
+    interval: tuple[float | Fraction, float | Fraction] | None = None
+
+
+class Column(NamedTuple):
+    """One statistic of one part, for each result; None where a result has none."""
+
+    label: str
+    part: str
+    figures: Sequence[Figure | None]
+
+    @property
+    def is_chance(self) -> bool:
+        return any(figure and figure.unit == "chance" for figure in self.figures)
+
+
+def read_statistics(texts: Sequence[str]) -> tuple[str, ...]:
+    """Names as users type them, one or several to a text."""
+    names = []
+    for typed in (piece.strip() for text in texts for piece in text.split(",")):
+        name = plain_name(typed).replace("_", "-")
+        name = _SPELLINGS.get(name, name)
+        if name not in STATISTICS and not re.fullmatch(r"p(100|\d\d?(\.\d{1,6})?)", name):
+            hint = suggest(typed, STATISTICS, "the statistics")
+            raise DicewrightError(f"there is no statistic called {shorten(typed) or 'nothing'}", hint=hint)
+        names.append(name)
+    return tuple(dict.fromkeys(names))
+
+
+def chance_figure(odds: Odds, weight: int) -> Figure:
+    total = total_weight(odds)
+    interval = wilson_interval(weight, total) if isinstance(odds, Estimate) else None
+    return Figure(Fraction(weight, total), "chance", interval)
+
+
+def chance_of_truth(odds: Odds) -> Figure:
+    return chance_figure(odds, sum(weight for value, weight in odds._weights.items() if plain(value)))
+
+
+def statistic(odds: Odds, name: str) -> Figure:
+    """`mean`, `sd`, `median`, `min`, `max` or a percentile such as `p90`."""
+    if name == "mean":
+        return Figure(odds.mean(), "mean", mean_bounds(odds) if isinstance(odds, Estimate) else None)
+    if name == "sd":
+        return Figure(square_root(odds.variance()), "root")
+    percentile = {"min": "0", "median": "50", "max": "100"}.get(name, name[1:])
+    return Figure(plain(odds.quantile(Fraction(percentile) / 100)) + 0, "value")
+
+
+def columns_of(results: Sequence[Result], statistics: Sequence[str] = ()) -> list[Column]:
+    """The chosen statistics of each number (by default its mean), and the chance of each truth or word."""
+    columns: list[Column] = []
+    for part, several in parts_across(results).items():
+        kind = kind_of(several)
+        if kind == "truth":
+            columns.append(Column(part, part, [chance_of_truth(odds) if odds else None for odds in several]))
+            continue
+        names = statistics or ["mean"]
+        for name in names if kind == "number" else [name for name in names if name in _BY_OUTCOME] or ["chances"]:
+            if name in _BY_OUTCOME:
+                columns += _by_outcome(part, several, name)
+            else:
+                figures = [statistic(odds, name) if odds else None for odds in several]
+                columns.append(Column(name if part == "value" else f"{name} {part}", part, figures))
+    return columns
+
+
+def weights_at(odds: Odds, values: Sequence[Any], how: str) -> list[int]:
+    """The weight of each value, of at least it, or of at most it. `values` has all the outcomes, in order."""
+    weights = [odds._weights.get(value, 0) for value in values]
+    if how == "at-least":
+        return list(accumulate(reversed(weights)))[::-1]
+    return list(accumulate(weights)) if how == "at-most" else weights
+
+
+def _by_outcome(part: str, several: Sequence[Odds | None], how: str) -> Iterator[Column]:
+    values = outcomes_across(several)
+    if len(values) > _MOST_OUTCOMES:
+        hint = "group numbers with --bands, pick a field with --show, or use --layout full"
+        raise limits.over(f"columns for the outcomes of {shorten(part)}", len(values), _MOST_OUTCOMES, hint)
+    rows = [weights_at(odds, values, how) if odds else [] for odds in several]
+    sign = {"chances": "=", "at-least": ">=", "at-most": "<="}[how]
+    for at, value in enumerate(values):
+        figures = [chance_figure(odds, row[at]) if odds else None for odds, row in zip(several, rows, strict=True)]
+        yield Column(f"{part} {sign} {show(value)}", part, figures)
+
+
+def best_play_columns(results: Sequence[Result]) -> list[Column]:
+    """The objective under best play, and what that gains over the defaults. Empty for plain odds."""
+    plays = [result.best for result in results if result.best]
+    if not plays:
+        return []
+    gains = [None if best.gain is None else Figure(best.gain, "mean") for best in plays]
+    return [
+        Column("best play", plays[0].objective, [Figure(best.value, "mean") for best in plays]),
+        Column("gain over defaults", plays[0].objective, gains),
+    ]
+
+
+def sweep_columns(results: Sequence[Result], statistics: Sequence[str] = ()) -> list[Column]:
+    """A solved sweep is about its objective, and has other columns only if they were asked for."""
+    best = best_play_columns(results)
+    asked = statistics or results[0].show or results[0].where
+    return best + (columns_of(results, statistics) if asked or not best else [])

@@ -1,0 +1,223 @@
+"""Sweeps: one question for each combination of the values given for some parameters."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from dicewright import limits, progress
+from dicewright.errors import DicewrightError
+from dicewright.expressions import parse
+from dicewright.outcomes import show
+from dicewright.rules.parameters import Parameter, read_number
+from dicewright.rules.rule import Rule
+from dicewright.runners.draws import pick_seed
+from dicewright.runners.mechanic import call_of
+from dicewright.runners.simulating import Mapper
+from dicewright.study.questions import Question, Result, answer
+from dicewright.text import find_name, shorten
+
+_HOW = "write a range as 8..14, with a step as 8..14..2, or a list as 8,10,12"
+_FEW_CELLS = 8
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """`axes` name the swept parameters, the last changing fastest. `links` are those that follow the others."""
+
+    results: Sequence[Result]
+    axes: tuple[str, ...] = ()
+    links: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, question: Question, results: Sequence[Result]) -> "Sweep":
+        """The sweep that the answers to `expand(question)` make."""
+        plan = _plan(question)
+        return cls(results, tuple(plan.axes), plan.links)
+
+    def values(self, axis: str) -> list[Any]:
+        return list(dict.fromkeys(result.parameters[axis] for result in self.results))
+
+    def label(self, result: Result) -> str:
+        """What tells this result from the others."""
+        return settings_text({axis: result.parameters[axis] for axis in self.axes}) or result.name
+
+    @property
+    def title(self) -> str:
+        """The mechanic, and the parameters that every combination shares."""
+        first = self.results[0]
+        shared = {name: self.links.get(name, v) for name, v in first.parameters.items() if name not in self.axes}
+        return f"{first.name} {settings_text(shared)}".strip()
+
+
+class _Plan(NamedTuple):
+    fixed: dict[str, Any]
+    axes: dict[str, list[Any]]
+    links: dict[str, str]
+    defaults: dict[str, Any]
+
+
+def settings_text(parameters: Mapping[str, Any]) -> str:
+    return " ".join(f"{name}={show(value)}" for name, value in parameters.items())
+
+
+def expand(question: Question) -> list[Question]:
+    """A question for each combination, the last parameter changing fastest; just one if nothing is swept.
+
+    A parameter sweeps if it is text such as `8..14` or `basic,heroic`, or a list or range. Text such as `hp + 2`
+    makes it follow other parameters. A simulation gets one seed for all its combinations.
+    """
+    return _questions(question, _plan(question))
+
+
+def run_sweep(question: Question, mapper: Mapper = map) -> Sweep:
+    plan = _plan(question)
+    answers = answer_all(_questions(question, plan), mapper)
+    return Sweep([result for results in answers for result in results], tuple(plan.axes), plan.links)
+
+
+def answer_all(questions: Sequence[Question], mapper: Mapper = map) -> list[list[Result]]:
+    """Each question's results. The first error, in the order of the questions, says which one it came from."""
+    if len(questions) == 1:
+        return [answer(questions[0], mapper)]
+    # A few long simulations keep more workers busy by batch than by combination.
+    by_batch = len(questions) < _FEW_CELLS and all(question.samples for question in questions)
+    found = iter((answer(question, mapper) for question in questions) if by_batch else mapper(answer, questions))
+    answers: list[list[Result]] = []
+    for question in questions:
+        progress.tell("combinations", len(answers), len(questions))
+        with _blaming(question.parameters):
+            answers.append(next(found))
+    return answers
+
+
+@contextmanager
+def _blaming(parameters: Mapping[str, Any]) -> Iterator[None]:
+    try:
+        yield
+    except DicewrightError as error:
+        if parameters:
+            error.message += f" (with {shorten(settings_text(parameters), 200)})"
+        raise
+
+
+def _questions(question: Question, plan: _Plan) -> list[Question]:
+    if not (plan.axes or plan.links):
+        return [replace(question, parameters=plan.fixed)]
+    seed = question.seed if question.samples is None else pick_seed(question.seed)
+    questions = []
+    for values in product(*plan.axes.values()):
+        given = plan.fixed | dict(zip(plan.axes, values, strict=True))
+        for name, text in plan.links.items():
+            with _blaming(given):
+                given[name] = parse(text).evaluate(plan.defaults | given)
+        # An enum of a rule file travels as its text, since another process has yet to run that file.
+        typed = {name: show(value) if isinstance(value, Enum) else value for name, value in given.items()}
+        questions.append(replace(question, parameters=typed, seed=seed))
+    return questions
+
+
+def _plan(question: Question) -> _Plan:
+    plan = _Plan({}, {}, {}, {})
+    mechanics = question.target.mechanics() if question.parameters else []
+    if not mechanics:
+        return plan
+    rule = call_of(mechanics[0]).rule
+    plan.defaults.update(mechanics[0].parameters)
+    runs: dict[str, list[_Run]] = {}
+    for typed, value in question.parameters.items():
+        parameter = rule.parameter(typed, hidden_too=False)
+        if any(parameter.name in seen for seen in (runs, plan.fixed, plan.links)):
+            raise DicewrightError(f"{parameter.name} is given twice", hint="give it once")
+        if _follows_others(parameter, value, rule):
+            plan.links[parameter.name] = value
+        elif (found := _runs(parameter, value)) is not None:
+            runs[parameter.name] = found
+        else:
+            plan.fixed[parameter.name] = parameter.check(value)
+    cells = prod(sum(run.size for run in own) for own in runs.values())
+    if cells > limits.SWEEP_CELLS:
+        raise limits.over("sweep cells", cells, limits.SWEEP_CELLS, "narrow the ranges, or take steps as in 1..99..7")
+    for name, own in runs.items():
+        check = rule.parameter(name).check
+        plan.axes[name] = list(dict.fromkeys(check(run.value(at)) for run in own for at in range(run.size)))
+    _check_links(plan.links)
+    return plan
+
+
+def _follows_others(parameter: Parameter, value: Any, rule: Rule) -> bool:
+    if not isinstance(value, str) or parameter.kind == "text" or _takes(parameter, value) or ".." in value:
+        return False
+    with suppress(DicewrightError):
+        names = parse(value.strip()).names
+        return bool(names) and all(find_name(name, rule.parameters) for name in names)
+    return False
+
+
+def _check_links(links: Mapping[str, str]) -> None:
+    waiting = list(links)
+    for name, text in links.items():
+        for used in parse(text).names:
+            if find_name(used, waiting):
+                hint = f"give {used} values of its own, or put it first"
+                raise DicewrightError(f"{name}={shorten(text)} needs {used}, which has no value yet", hint=hint)
+        waiting.remove(name)
+
+
+def _takes(parameter: Parameter, value: Any) -> bool:
+    try:
+        parameter.check(value)
+    except DicewrightError:
+        return False
+    return True
+
+
+class _Run(NamedTuple):
+    """Values that are counted before any is made."""
+
+    size: int
+    value: Callable[[int], Any]
+
+
+def _runs(parameter: Parameter, value: Any) -> list[_Run] | None:
+    """None if this is one plain value."""
+    if parameter.kind == "choice" and _takes(parameter, value):
+        return None
+    if isinstance(value, range | list | tuple):
+        if not value:
+            raise DicewrightError(f"{parameter.name} has no values to sweep", hint="give it at least one")
+        size = (value[-1] - value[0]) // value.step + 1 if isinstance(value, range) else len(value)
+        return [_Run(size, value.__getitem__)]
+    if not isinstance(value, str):
+        return None
+    text = value.replace("…", "..")
+    if "," not in text and (".." not in text or parameter.kind == "text"):
+        return None
+    if parameter.kind in ("int", "fraction") and re.search(r"\d,0\d\d(?!\d)", text):
+        hint = "write numbers without commas; a comma parts the values of a sweep"
+        raise DicewrightError(f"cannot tell whether {parameter.name}={shorten(value)} is one number", hint=hint)
+    return [_run(parameter, piece.strip()) for piece in text.split(",")]
+
+
+def _run(parameter: Parameter, text: str) -> _Run:
+    if ".." not in text or parameter.kind == "text":
+        return _Run(1, lambda _: text)
+    ends = [end.strip() for end in text.split("..")]
+    step = read_number(ends[2]) if len(ends) == 3 else 1
+    if len(ends) > 3 or "..." in text or not all(ends) or step is None or step <= 0:
+        raise DicewrightError(f"cannot read {parameter.name}={shorten(text)} as a range", hint=_HOW)
+    first, last = map(parameter.check, ends[:2])
+    choices = (False, True) if parameter.kind == "bool" else parameter.choices
+    if choices:
+        if len(ends) == 3:
+            raise DicewrightError(f"{parameter.name} has named values, so it takes no step", hint="list them: a,b,c")
+        first, last = choices.index(first), choices.index(last)
+    if first > last:
+        raise DicewrightError(f"{parameter.name}={shorten(text)} runs backwards", hint=f"write {ends[1]}..{ends[0]}")
+    if choices:
+        return _Run(last - first + 1, lambda at: choices[first + at])
+    return _Run((last - first) // step + 1, lambda at: first + at * step)

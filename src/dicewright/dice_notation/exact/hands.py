@@ -45,9 +45,12 @@ class Hands:
             limits.check_size(len(weights), left.bits + right.bits + 16 * dice)
         return Table(weights, left.total * right.total)
 
-    def repeat(self, lot: Table, times: int) -> Table:
+    def foresee(self, lot: Table, times: int) -> None:
         if times > 1 and (singles := sum(len(hand) == 1 for hand in lot.weights)):
             self.work.expect(multisets(min(times - 1, self.most), singles) * len(lot.weights))
+
+    def repeat(self, lot: Table, times: int) -> Table:
+        self.foresee(lot, times)
         hands = certain(())
         for left in reversed(range(times)):
             before = self.work.spent

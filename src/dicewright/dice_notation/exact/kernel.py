@@ -17,7 +17,10 @@ from dicewright.probability.pool_table import PoolTable
 
 
 class Question:
-    """The total score of the dice `[low:high]` of a pool sorted from low to high. `cost` is in steps of work."""
+    """The total score of the dice `[low:high]` of a pool sorted from low to high.
+
+    `cost` is in steps of work. `walks` says that keeping these dice needs the general kernel, which is the slowest.
+    """
 
     def __init__(
         self, dice: Sequence[tuple[Table, int]], low: int, high: int, scores: Mapping[Any, Number] | None = None
@@ -32,7 +35,10 @@ class Question:
         self._dense = packing.ring is DENSE
         self._length = packing.length if self._dense else outcomes
         self._bits = pool.bits + value_bits(scores.values() if scores else pool.faces)
-        self.cost = 30 + 4 * len(pool.faces) * len(pool.kinds) + self._effort(low, high, packing.exponents())
+        steps = packing.exponents()
+        in_order = all(a <= b for a, b in pairwise(steps)) or all(a >= b for a, b in pairwise(steps))
+        self.walks = not (self._dense and in_order and len(pool.kinds) == 1 and (low == 0 or high == pool.size))
+        self.cost = 30 + 4 * len(pool.faces) * len(pool.kinds) + self._effort(low, high, steps)
 
     def _effort(self, low: int, high: int, steps: Sequence[int]) -> int:
         pool, length, bits = self._pool, self._length, self._pool.bits
@@ -42,8 +48,7 @@ class Question:
             return table if self._dense else table * (5 + faces // 4)
         if kept == 1 and (low == 0 or high == pool.size):
             return faces * len(pool.kinds) * (100 + bits) // 100
-        rises = all(a <= b for a, b in pairwise(steps)) or all(a >= b for a, b in pairwise(steps))
-        if self._dense and rises and len(pool.kinds) == 1 and (low == 0 or high == pool.size):
+        if not self.walks:
             return table + len(set(steps)) * (length * (10 + bits) // 400 + kept * (1_000 + bits) ** 2 // 500_000)
         # The general kernel walks down the faces with a state for each set of dice not yet placed.
         needed = pool.size - low

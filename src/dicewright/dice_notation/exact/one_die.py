@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, Protocol
 
+from dicewright import limits
 from dicewright.dice_notation.exact.arithmetic import add, common_denominator
 from dicewright.dice_notation.exact.kernel import Question
 from dicewright.dice_notation.exact.tables import Table, certain, merged
@@ -28,6 +29,9 @@ class Gatherer(Protocol):
 
     def repeat(self, lot: Table, times: int) -> Table:
         """That many independent lots together."""
+
+    def foresee(self, lot: Table, times: int) -> None:
+        """Refuse now if that many lots together are sure to be too much."""
 
 
 class Sums:
@@ -52,6 +56,12 @@ class Sums:
         half = self.repeat(lot, times // 2)
         doubled = self.both(half, half)
         return self.both(doubled, lot) if times % 2 else doubled
+
+    def foresee(self, lot: Table, times: int) -> None:
+        if self.below is None and lot.weights:
+            sums, bits = times * (len(lot.weights) - 1) + 1, times * (lot.bits - 1)
+            limits.check_size(sums, 2 * bits)
+            self.work.expect(sums * bits // 150)
 
 
 def acts_alone(step: Step) -> bool:
@@ -160,8 +170,10 @@ class Follower:
         if step.style == "penetrate":
             cases = cases[0].map(_one_less, work), cases[1].map(_one_less, work)
         again, stops = (self.follow(case, start) for case in cases)
+        depth = self.kind.depth_of(step)
+        self.gatherer.foresee(again, depth)
         power, series = certain(self.gatherer.nothing), Table({}, 1)
-        for digit in f"{self.kind.depth_of(step):b}":
+        for digit in f"{depth:b}":
             series, power = merged([both(power, series), series], work), both(power, power)
             if digit == "1":
                 series, power = merged([power, series], work), both(power, again)

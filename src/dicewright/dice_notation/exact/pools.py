@@ -77,7 +77,8 @@ def _by_rank(batches: Sequence[Batch], steps: Sequence[Step], score: Score, work
 
 def _suits_thresholds(batches: Sequence[Batch], keep: Keep, question: Question, work: Work) -> bool:
     """The kernels are slow on many kinds of dice, and on dropping a few of very many."""
-    return question.cost > work.most or (keep.drop and batches[0].size > 500 * (keep.highest + keep.lowest))
+    few_of_many = keep.drop and batches[0].size > 500 * (keep.highest + keep.lowest)
+    return few_of_many or (question.walks and question.cost > work.most // 10)
 
 
 def _is_from_one_end(step: Step) -> bool:

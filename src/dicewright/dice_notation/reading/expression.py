@@ -195,6 +195,8 @@ class _Reader:
             looks_at_dice = any(modifier.name in (*KEEPS, TARGET) for modifier in syntax.modifiers)
             if looks_at_dice and (pooled := self._pooled(syntax, entries[0], modifiers)):
                 return pooled
+            if modifiers.counting:
+                source.say_by_default(f"{source.quote(span)} tests the total in the braces, not the single dice.")
         each = bounds.either([entry.bounds for entry in entries])
         pool = bounds.after_steps(PoolBounds(len(entries), len(entries), each), modifiers)
         value = bounds.of_pool(pool, modifiers)

@@ -17,7 +17,7 @@ from dicewright.text import shorten
 MOST_DIGITS = 10_000
 
 _GLANCE = 400_000
-_CHECKING = 1_500_000
+_MOST_CHECKED = 4_000_000
 _DEEPEST_LOOK = 200
 
 
@@ -27,7 +27,7 @@ class Inspector:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self._glance, self._checking = Work(_GLANCE), Work(_CHECKING)
+        self._glance, self._checked = Work(_GLANCE), 0
 
     def _values(self, node: Node) -> Collection[Number] | None:
         low, high, _, _ = node.bounds
@@ -113,7 +113,10 @@ class Inspector:
                 raise self.source.error(message, step.span, "leave a face that does not explode")
 
     def _matching(self, step: Reroll | Explode, faces: Faces) -> set[int]:
-        self._checking.spend(len(faces) * len(step.condition) // 3)
+        self._checked += len(faces) * len(step.condition)
+        if self._checked > _MOST_CHECKED:
+            place = self.source.place(step.span)
+            raise limits.over("faces that can be rerolled or explode", "more", _MOST_CHECKED, "use smaller dice", place)
         return set(filter(matcher(step.condition, faces), faces))
 
     def _after_rerolls(self, step: Explode, faces: Faces) -> set[int]:

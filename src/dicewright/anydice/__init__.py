@@ -5,13 +5,15 @@
 their arguments. `operators` and `library` give the language its meaning, on the dice of `values`, `pairs` and `pools`.
 """
 
+import re
+from bisect import bisect_left
 from functools import cache
 
 from dicewright import limits
 from dicewright.anydice.interpreter import interpret
 from dicewright.anydice.outputs import output_mechanic
-from dicewright.anydice.run import Doubt
-from dicewright.anydice.syntax import Source
+from dicewright.anydice.run import Doubts
+from dicewright.anydice.syntax import Source, Span
 from dicewright.errors import DicewrightError, Place
 from dicewright.files import tidy
 from dicewright.runners.mechanic import Mechanic
@@ -30,12 +32,16 @@ def run_anydice(text: str, source: str | None = None) -> list[Mechanic[[], int]]
         raise DicewrightError(f"an AnyDice program is text, not {type(text).__name__}", hint=hint)
     limits.check_text(text, Place(source))
     program = Source(tidy(text), source)
-    place = cache(program.place)
+    line_ends = [match.start() for match in re.finditer("\n", program.text)]
 
-    def note(doubt: Doubt) -> str:
-        return f"line {place(doubt.span).line}: {doubt.what}"
+    def line(span: Span) -> int:
+        return bisect_left(line_ends, span[0]) + 1
+
+    @cache
+    def notes(doubts: Doubts) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(f"line {line(span)}: {what}" for span, what in sorted(doubts)))
 
     return [
-        output_mechanic(label, dict(die.items()), rounded, tuple(dict.fromkeys(map(note, sorted(doubts)))), place(span))
-        for label, die, rounded, doubts, span in interpret(program)
+        output_mechanic(label, dict(die.items()), slack > 0, notes(doubts), Place(source, line(span)))
+        for label, die, slack, doubts, span in interpret(program)
     ]

@@ -37,6 +37,15 @@ def digits(number: int) -> str:
     return str(abs(number)) if number.bit_length() < 1_000 else exact_text(abs(number))
 
 
+def digit(position: int, number: int, from_the_right: bool) -> int:
+    """With the number's sign, and 0 where there is no such digit."""
+    written = digits(number)
+    if not 0 < position <= len(written):
+        return 0
+    found = int(written[-position if from_the_right else position - 1])
+    return -found if number < 0 else found
+
+
 ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "-": operator.sub,

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from itertools import repeat
 
 from dicewright.anydice import operators, sizes, syntax
-from dicewright.anydice.arithmetic import ARITHMETIC, COMPARISONS
+from dicewright.anydice.arithmetic import ARITHMETIC, COMPARISONS, digit
 from dicewright.anydice.run import Evaluate, Run, Variables
 from dicewright.anydice.values import Dice, Numbers, Value, as_dice
 from dicewright.errors import DicewrightError
 from dicewright.text import shorten, suggest
+
+Operation = Callable[[Value, Value], Value]
 
 ROLL_IT_FIRST = "to use what a die rolls, pass it to a function with a parameter such as ROLL:n"
 
@@ -81,7 +83,7 @@ def _chain(run: Run, node: syntax.Chain) -> Evaluate:
     ]
     if len(steps) <= _NESTED_STEPS:
         for symbol, operation, right in steps:
-            first = _binary(symbol, operation, first, right)
+            first = _binary(run, symbol, operation, first, right)
         return first
 
     def evaluate(variables: Variables) -> Value:
@@ -94,44 +96,50 @@ def _chain(run: Run, node: syntax.Chain) -> Evaluate:
     return evaluate
 
 
-def _binary(symbol: str, operation: Callable[[Value, Value], Value], first: Evaluate, second: Evaluate) -> Evaluate:
+def _binary(run: Run, symbol: str, operation: Operation, first: Evaluate, second: Evaluate) -> Evaluate:
+    """`operation` is right for any operands. The closures here only take shortcuts that cannot fail."""
+
+    def compare(variables: Variables) -> Value:
+        left, right = first(variables), second(variables)
+        if type(right) is int:
+            if type(left) is int:
+                return 1 if test(left, right) else 0
+            if type(left) is tuple:
+                return left.count(right) if symbol == "=" else sum(map(test, left, repeat(right)))
+        return operation(left, right)
+
+    def calculate(variables: Variables) -> Value:
+        left, right = first(variables), second(variables)
+        return on_numbers(left, right) if type(left) is int and type(right) is int else operation(left, right)
+
+    def multiply(variables: Variables) -> Value:
+        left, right = first(variables), second(variables)
+        if type(left) is int and type(right) is int and (product := left * right).bit_length() < 1_000:
+            return product
+        return operation(left, right)
+
+    def select(variables: Variables) -> Value:
+        left, right = first(variables), second(variables)
+        if type(left) is int:
+            if type(right) is tuple:
+                return right[left - 1] if 0 < left <= len(right) else 0
+            if type(right) is int:
+                return digit(left, right, run.settings.lowest_first)
+        return operation(left, right)
+
+    def other(variables: Variables) -> Value:
+        return operation(first(variables), second(variables))
+
     if symbol in COMPARISONS:
         test = COMPARISONS[symbol]
-
-        def compare(variables: Variables) -> Value:
-            left, right = first(variables), second(variables)
-            if type(right) is int:
-                if type(left) is int:
-                    return 1 if test(left, right) else 0
-                if type(left) is tuple:
-                    return left.count(right) if symbol == "=" else sum(map(test, left, repeat(right)))
-            return operation(left, right)
-
         return compare
-
     if symbol in "+-&|":
         on_numbers = ARITHMETIC[symbol]
-
-        def calculate(variables: Variables) -> Value:
-            left, right = first(variables), second(variables)
-            return on_numbers(left, right) if type(left) is int and type(right) is int else operation(left, right)
-
         return calculate
-
-    if symbol == "@":
-
-        def select(variables: Variables) -> Value:
-            left, right = first(variables), second(variables)
-            if type(left) is int and type(right) is tuple:
-                return right[left - 1] if 0 < left <= len(right) else 0
-            return operation(left, right)
-
-        return select
-
-    return lambda variables: operation(first(variables), second(variables))
+    return multiply if symbol == "*" else select if symbol == "@" else other
 
 
-def _operation(run: Run, symbol: str, span: syntax.Span) -> Callable[[Value, Value], Value]:
+def _operation(run: Run, symbol: str, span: syntax.Span) -> Operation:
     on_numbers = ARITHMETIC.get(symbol)
 
     def operate(left: Value, right: Value) -> Value:

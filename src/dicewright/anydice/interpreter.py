@@ -13,8 +13,6 @@ from dicewright.anydice.run import Run
 from dicewright.anydice.syntax import Block, Source
 from dicewright.errors import DicewrightError, Place
 
-_FRAMES = 30 * limits.DEPTH
-
 
 class _Stack:
     """Lifts Python's recursion limit, which all threads share, while any program runs.
@@ -32,7 +30,7 @@ class _Stack:
         with self._lock:
             if not self._users:
                 self._usual = sys.getrecursionlimit()
-                sys.setrecursionlimit(max(self._usual, _FRAMES))
+                sys.setrecursionlimit(max(self._usual, sizes.FRAMES))
             self._users += 1
         try:
             yield
@@ -52,30 +50,27 @@ def interpret(source: Source) -> list[Output]:
             return _outputs(source, parse(source))
     except DicewrightError as error:
         refusal = error.with_traceback(None)
-    except RecursionError:
-        hint = 'use fewer brackets inside each other, or set "maximum function depth" lower'
-        refusal = limits.over("nesting", "more", f"{_FRAMES:,} levels of calls and brackets together", hint)
     except MemoryError:
-        refusal = limits.over("memory", "more", "what this machine has", sizes.SMALLER)
+        refusal = limits.over("memory", "more", "what this machine has", sizes.SMALLER, Place(source.name))
     # Raised out here, the error keeps neither the run's memory nor a traceback of many thousand lines.
-    refusal.place = refusal.place or Place(source.name)
+    refusal.__context__ = None
     raise refusal
 
 
 def _outputs(source: Source, block: Block) -> list[Output]:
-    """Rounded outputs are believed only once a run with finer rounding has given the same odds."""
+    """A program that rounds is run again, with finer rounding, until its outputs can be believed."""
     coarser: list[Output] = []
     for precision in rounding.PRECISIONS:
         program = Program(Run(source, precision))
         program.execute(block)
-        rounded = [output for output in program.outputs if output.rounded]
         unsure = [
             output
-            for at, output in enumerate(rounded)
-            if len(coarser) != len(rounded) or not rounding.agree(output.die, coarser[at].die)
+            for at, output in enumerate(program.outputs)
+            if output.slack
+            and not (coarser and rounding.is_believable(output.die, output.slack, precision, coarser[at].die))
         ]
         if not unsure:
             return program.outputs
-        coarser = rounded
-    hint = "its fractions are too long to keep, and rounding them changes its odds; repeat the step fewer times"
+        coarser = program.outputs
+    hint = "its fractions are too long to keep, and rounding them may change its odds; repeat the step fewer times"
     raise limits.over("precision", "more", f"{precision:,} bits", hint, source.place(unsure[0].span))

@@ -58,7 +58,7 @@ def _hint(token: Token, expected: Collection[str], scanner: Scanner) -> str:
     if token in CLOSERS.values() and token != CLOSERS[scanner.opened[-1]]:
         bracket = scanner.opened[-1]
         return f"the {bracket} on line {scanner.source.place(span_of(bracket)).line} needs its {CLOSERS[bracket]} first"
-    if token.type == "WORD":
+    if token.type == "WORD" and len(expected) > 1:
         if touching and before.isdigit():
             return "AnyDice has functions in place of dice notation, such as [highest 3 of 4d6] for 4d6kh3"
         near = suggest(token, [keyword for keyword in KEYWORDS if keyword.upper() in expected])

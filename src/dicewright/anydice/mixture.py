@@ -13,7 +13,7 @@ class Mixture:
     """Branches that give the empty die are dropped, which rescales the rest.
 
     `numbers` is the weight of each number given so far; a hot loop may add to it directly. `sources` are the dice
-    that `rounding` needs to see: the one with the longest fractions, and one that was rounded.
+    that `rounding` needs to see: the one with the longest fractions, and the one that is least exact.
     """
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Mixture:
             self._waiting[value] += weight
         elif value.faces:
             self._waiting[value] = weight
-            if value.rounded:
+            if value.slack > (self._rounded.slack if self._rounded else 0):
                 self._rounded = value
             if not self._longest or value.weight > self._longest.weight:
                 self._longest = value

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import repeat
 
 from dicewright.anydice import pairs, pools
-from dicewright.anydice.arithmetic import ARITHMETIC, COMPARISONS, digits
+from dicewright.anydice.arithmetic import ARITHMETIC, COMPARISONS, digit, digits
 from dicewright.anydice.values import EMPTY, EMPTY_ROLL, Dice, Value, as_dice, numbered, one_of, showing, summed
 from dicewright.errors import DicewrightError
 
@@ -73,9 +73,7 @@ def _select(where: Value, value: Value, lowest_first: bool) -> Value:
     if isinstance(value, tuple):
         return sum([value[position - 1] for position in positions if 0 < position <= len(value)])
     if isinstance(value, int):
-        written = digits(value)[:: -1 if lowest_first else 1]
-        total = sum([int(written[position - 1]) for position in positions if 0 < position <= len(written)])
-        return -total if value < 0 else total
+        return sum([times * digit(position, value, lowest_first) for position, times in Counter(positions).items()])
     present = [position for position in positions if 0 < position <= value.count]
     if not value.faces and (present or not value.count):
         return EMPTY

@@ -26,7 +26,7 @@ class RoundedOdds(Odds):
         return True
 
     def _caveats(self) -> list[str]:
-        rounded = "Approximate: the program keeps combining a die with itself, so its chances were rounded."
+        rounded = "Approximate: a die is combined with itself again and again, so chances hold to 20 decimal places."
         return [rounded, *super()._caveats()]
 
 

@@ -19,11 +19,11 @@ _IN_LABEL = re.compile(r"\[([A-Z_]+)\]")
 
 
 class Output(NamedTuple):
-    """What one `output` statement gave. `die` is a single die."""
+    """What one `output` statement gave. `die` is a single die, and `slack` is above 0 if it was rounded."""
 
     label: str
     die: Dice
-    rounded: bool
+    slack: float
     doubts: Doubts
     span: syntax.Span
 
@@ -49,6 +49,10 @@ class Program:
             except DicewrightError as error:
                 self._run.source.locate(error, statement.span)
                 raise
+            except RecursionError:
+                hint = 'use fewer brackets inside each other, or set "maximum function depth" lower'
+                place = self._run.source.place(statement.span)
+                raise limits.over("calls and brackets inside each other", "more", sizes.FRAMES, hint, place) from None
 
     def _statement(self, node: syntax.Statement, around: Doubts) -> None:
         match node:
@@ -157,8 +161,8 @@ class Program:
         label = self._label(node.label) if node.label else f"output {len(self.outputs) + 1}"
         self._output_bytes += 2 * sizes.bulk(die) + len(label)
         sizes.check_memory(self._output_bytes)
-        rounded = isinstance(value, Dice) and value.rounded
-        self.outputs.append(Output(label, die, rounded, doubts | self._lasting, node.value.span))
+        slack = value.slack if isinstance(value, Dice) else 0
+        self.outputs.append(Output(label, die, slack, doubts | self._lasting, node.value.span))
 
     def _label(self, label: syntax.Text) -> str:
         length = len(label.text)

@@ -89,7 +89,7 @@ class Run:
     def call(self, pattern: str, arguments: list[Value], caller: Variables, span: Span) -> Value:
         function, depth = self.functions.get(pattern), self._depth
         if function is None and pattern not in BUILT_INS:
-            raise self._unknown(pattern)
+            raise _unknown(pattern, [*self.functions, *BUILT_INS])
         if depth >= self._deepest:
             self._deepest = depth + 1
         most = self.settings.function_depth
@@ -127,11 +127,20 @@ class Run:
             self.doubts |= doubts
         return value
 
-    def _unknown(self, pattern: str) -> DicewrightError:
-        def written(known: str) -> str:
-            return f"[{known.replace('_', '?')}]"
 
-        hint = suggest(written(pattern), map(written, [*self.functions, *BUILT_INS]))
-        if not hint.startswith("did you mean"):
-            hint = "define it above this line; a call must have the same words, and its arguments in the same places"
-        return DicewrightError(f"there is no function {shorten(written(pattern))}", hint=hint)
+def _unknown(pattern: str, known: list[str]) -> DicewrightError:
+    def written(other: str) -> str:
+        return f"[{other.replace('_', '?')}]"
+
+    def words(other: str) -> list[str]:
+        return [word for word in other.split() if word not in ("_", "d")]
+
+    hint = suggest(written(pattern), map(written, known))
+    if not hint.startswith("did you mean"):
+        hint = "define it above this line; a call must have the same words, and its arguments in the same places"
+    for other in known:
+        if words(other) == words(pattern) and "d" in other.split():
+            hint = "in a call, d is always the dice operator, so a function with the word d cannot be called"
+        elif words(other) == words(pattern) and other.count("_ _") > pattern.count("_ _"):
+            hint = f"for {shorten(written(other))}, put each argument in round brackets: d6 d6 and 1 -2 read as one"
+    return DicewrightError(f"there is no function {shorten(written(pattern))}", hint=hint)

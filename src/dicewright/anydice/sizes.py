@@ -7,6 +7,7 @@ from dicewright.errors import LimitError
 ELEMENTS = 5_000_000
 NUMBER_BITS = 100_000
 OUTPUTS = 100_000
+FRAMES = 30 * limits.DEPTH
 
 SMALLER = "use fewer or smaller dice, or merge the faces that the program treats alike, as in d{0:7, 1:3}"
 
@@ -33,7 +34,7 @@ def check_table(outcomes: int, bits: int) -> None:
 
 def check_memory(size: int) -> None:
     if size > limits.RESULT_BYTES:
-        raise limits.over("result size", "an estimated 3 GB or more", "2 GB", SMALLER)
+        raise limits.over("result size", "more", "2 GB", SMALLER)
 
 
 def reach(dice: Dice) -> int:

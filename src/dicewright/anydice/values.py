@@ -21,15 +21,16 @@ _LONG = 2_000
 class Dice:
     """`count` identical dice. `faces` ascend, and `weights` have no common factor and add up to `weight`.
 
-    Dice never change once they have been handed on. `rounded` and `growth` belong to `rounding`.
+    Dice never change once they have been handed on. `growth` and `slack` belong to `rounding`: `slack` is 0 for
+    exact dice, and otherwise the number of bits by which later steps may have magnified the rounding.
     """
 
-    __slots__ = ("_hash", "count", "faces", "growth", "known_total", "rounded", "weight", "weights")
+    __slots__ = ("_hash", "count", "faces", "growth", "known_total", "slack", "weight", "weights")
 
     def __init__(self, faces: tuple[int, ...], weights: tuple[int, ...], count: int = 1) -> None:
         self.faces, self.weights, self.count = faces, weights, count
         self.weight = sum(weights)
-        self.rounded = False
+        self.slack = 0.0
         self.growth: Growth | None = None
         self.known_total: Dice | None = None
         self._hash = 0
@@ -64,13 +65,13 @@ class Dice:
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Dice)
-            and (self.count, self.rounded) == (other.count, other.rounded)
+            and (self.count, self.slack) == (other.count, other.slack)
             and (self.faces, self.weights) == (other.faces, other.weights)
         )
 
     def __hash__(self) -> int:
         if not self._hash:
-            self._hash = hash((self.count, self.faces, self.weights))
+            self._hash = hash((self.count, self.slack, self.faces, self.weights))
         return self._hash
 
 

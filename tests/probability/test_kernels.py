@@ -81,6 +81,13 @@ def test_one_reading_of_like_dice_agrees_with_listing(kind, data):
 
 
 @settings(max_examples=200)
+@given(DIE, st.integers(1, 5), st.data())
+def test_several_sums_of_like_dice_agree_with_listing(die, count, data):
+    asked = data.draw(st.lists(readings([count], ALL[:5]), min_size=2, max_size=4))
+    assert joint([PoolTable([(die, count)])], asked) == by_listing([[(die, count)]], asked)
+
+
+@settings(max_examples=200)
 @given(st.data())
 def test_opposed_pools_agree_with_listing(data):
     pools = [[(data.draw(DIE), data.draw(st.integers(1, 4)))] for _ in range(2)]

@@ -22,6 +22,7 @@ def tables(request, monkeypatch):
     if request.param == "from kernels":
         monkeypatch.setattr(knowledge, "_FEW_HANDS", 0)
         monkeypatch.setattr(knowledge, "_MOST_HANDS", 12)
+    monkeypatch.setattr(knowledge, "_worth_listing", knowledge._worth_listing.__wrapped__)
 
 
 @settings(max_examples=150)

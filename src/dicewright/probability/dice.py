@@ -90,11 +90,11 @@ class Die(_Unrolled):
 
         It makes at most `times` extra rolls; None is without limit. The chain adds up to one die.
         """
-        return _Exploding(self, _check_times(times), on)
+        return _explosion(self, _check_times(times), None if on is None else _picked(self, on))
 
     def reroll(self, faces: Any, times: int | None = 1) -> "Die":
         """A die that is rolled afresh when it shows one of `faces`, at most `times` times; None is without limit."""
-        return _Rerolled(self, faces, _check_times(times))
+        return _reroll(self, _picked(self, faces), _check_times(times))
 
     def _table(self, depth: int | None) -> Faces:
         return self._own
@@ -137,14 +137,14 @@ class Die(_Unrolled):
 class _Exploding(Die):
     __slots__ = ("_base", "_on", "_times")
 
-    def __init__(self, base: Die, times: int | None, on: Iterable[Any] | None) -> None:
+    def __init__(self, base: Die, times: int | None, on: frozenset[Any] | None) -> None:
         if not base._numeric:
             raise DicewrightError(f"{base!r} cannot explode: its faces are not numbers", hint="repeat it with again()")
         if base._is_endless():
             raise DicewrightError(f"{base!r} already explodes without limit", hint="call explode() once")
         faces = base._table(None).faces
         self._base, self._times = base, times
-        self._on = frozenset(faces[-1:]) if on is None else _picked(base, on)
+        self._on = frozenset(faces[-1:]) if on is None else on
         if times is None and self._on.issuperset(faces):
             raise DicewrightError(f"{base!r} would explode for ever", hint="leave a face that stops it, or give times=")
         self._start(("explode", base, self._on, times), f"{base!r}!", True)
@@ -171,8 +171,8 @@ class _Exploding(Die):
 class _Rerolled(Die):
     __slots__ = ("_base", "_on", "_times")
 
-    def __init__(self, base: Die, faces: Any, times: int | None) -> None:
-        self._base, self._times, self._on = base, times, _picked(base, faces)
+    def __init__(self, base: Die, on: frozenset[Any], times: int | None) -> None:
+        self._base, self._times, self._on = base, times, on
         if times is None and self._on.issuperset(base._table(None).faces):
             raise DicewrightError(
                 f"{base!r} would be rerolled for ever", hint="leave a face that stands, or give times="
@@ -211,6 +211,11 @@ class _Rerolled(Die):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Rerolled, (self._base, self._on, self._times)
+
+
+# A rule asks for the same dice on every replay.
+_explosion = lru_cache(maxsize=128)(_Exploding)
+_reroll = lru_cache(maxsize=128)(_Rerolled)
 
 
 class Pool(_Unrolled):

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import product
 from math import prod
 from threading import Lock
@@ -100,11 +101,7 @@ class Knowledge:
         every = tuple(((roll,), ("faces", 0, pool.size, None)) for roll, pool in enumerate(self.pools))
         if all(faces in self.asked for faces in every):
             return [(tuple(self.values[self.asked.index(faces)] for faces in every), self.weight)]
-        hands = prod(map(count_hands, self.pools))
-        if hands > _MOST_HANDS or (hands > _FEW_HANDS and not self.asked):
-            return None
-        asked = (*self.asked, question)
-        if hands > _FEW_HANDS and hands > count_outcomes(self.pools, asked, Packing(self.pools, asked)):
+        if not _worth_listing(self.pools, (*self.asked, question)):
             return None
         return _TABLES.grouped(self.pools, self.asked + every, len(every))[self.values]
 
@@ -117,6 +114,14 @@ class Knowledge:
         return Split(
             values, [weights[value] for value in values], (groups and [groups[value] for value in values]) or None
         )
+
+
+@lru_cache(maxsize=64)
+def _worth_listing(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> bool:
+    hands = prod(map(count_hands, pools))
+    if hands <= _FEW_HANDS:
+        return True
+    return len(asked) > 1 and hands <= min(_MOST_HANDS, count_outcomes(pools, asked, Packing(pools, asked)))
 
 
 class _Tables:

@@ -95,7 +95,13 @@ class Replay(Body):
                     if explorer.paths >= explorer.next_check or self.at < len(given):
                         self._check_repeatable(end)
                     fork = forks[-1]
-                    self.tally.add(end, fork.base * fork.weights[fork.index], fork.total)
+                    index = fork.index
+                    self.tally.add(end, fork.base * fork.weights[index], fork.total)
+                    # Most paths differ from the last one only in their last answer.
+                    if fork.position == self.at - 1 and index + 1 < len(fork.values) and type(fork) is Fork:
+                        fork.index = index + 1
+                        given[-1] = fork.values[index + 1]
+                        continue
                 if not self._next_path():
                     break
         finally:

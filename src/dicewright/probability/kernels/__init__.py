@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dicewright import limits
-from dicewright.probability.kernels import keep, listing, opposed, sets, sums, walk
+from dicewright.probability.kernels import keep, ladder, listing, opposed, sets, sums, walk
 from dicewright.probability.kernels.packing import Packing, Table
 from dicewright.probability.kernels.size import count_outcomes
 from dicewright.probability.pool_table import PoolTable
@@ -43,10 +43,13 @@ def _shortcut(pools: Sequence[PoolTable], asked: Sequence[Asked], packing: Packi
     whole = all(window(reading) == (0, pool.size) for reading in readings)
     if whole and all(reading[0] in SCORED for reading in readings):
         return sums.whole_pool(pool, packing)
+    packed = all(reading[0] in SCORED or reading[0] == "at" for reading in readings)
+    windows = list(map(window, readings))
+    if packed and all(low < high for low, high in windows):
+        from_end = keep.from_one_end(pool, windows[0], packing) if len(asked) == 1 else None
+        return from_end or (ladder.ladder(pool, windows, packing) if alike else None)
     if len(asked) > 1 or low == high:
         return None
-    if kind in SCORED or kind == "at":
-        return keep.from_one_end(pool, window(readings[0]), packing)
     if not (whole and alike):
         return None
     if kind == "faces":

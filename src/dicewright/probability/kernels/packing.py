@@ -5,6 +5,7 @@ A term `w * x**e` is a weight `w` on the values whose mixed-radix digits make `e
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from flint import fmpz_mpoly_ctx, fmpz_poly
 
 from dicewright.probability.exact import whole_weights
 from dicewright.probability.pool_table import PoolTable
-from dicewright.probability.readings import SCORED, Asked, Reading, scorer
+from dicewright.probability.readings import SCORED, Asked, Reading, scorer, window
 
 Table = dict[tuple[Any, ...], int]
 Polynomial = Any
@@ -37,14 +38,19 @@ def _sparse(terms: Mapping[int, int]) -> Polynomial:
     return fmpz_mpoly_ctx.get(("x",)).from_dict({(exponent,): weight for exponent, weight in terms.items()})
 
 
+@lru_cache(maxsize=1024)
+def _power_of_x(exponent: int) -> Polynomial:
+    return _sparse({exponent: 1})
+
+
 DENSE = Ring(
     _dense,
     fmpz_poly.left_shift,
-    lambda poly: [(exponent, weight) for exponent, weight in enumerate(map(int, poly.coeffs())) if weight],
+    lambda poly: [(exponent, int(weight)) for exponent, weight in enumerate(poly.coeffs()) if weight],
 )
 SPARSE = Ring(
     _sparse,
-    lambda poly, by: poly * _sparse({by: 1}),
+    lambda poly, by: poly * _power_of_x(by),
     lambda poly: [(int(exponent), int(weight)) for (exponent,), weight in poly.terms()][::-1],
 )
 CONSTANT = Ring(lambda terms: sum(terms.values()), lambda weight, by: weight, lambda weight: [(0, weight)])
@@ -69,14 +75,17 @@ class Packing:
         }
         self.strides: dict[int, int] = {}
         self.length = 1
-        for place, digit in reversed(self.digits.items()):
+        # Kernels go from the top die down, so polynomials stay short if the lowest dice have the longest strides.
+        for place in sorted(self.digits, key=lambda place: -window(asked[place][1])[1]):
             self.strides[place] = self.length
-            self.length *= digit.base
+            self.length *= self.digits[place].base
         self.ring = CONSTANT
+        self._one_window = len({window(asked[place][1]) for place in self.digits}) == 1
 
     def choose_ring(self, outcomes: int) -> None:
+        """Dense polynomials multiply far faster, but readings of different dice leave most of their terms empty."""
         if self.digits:
-            self.ring = DENSE if self.length <= max(2_000, 8 * outcomes) else SPARSE
+            self.ring = DENSE if self._one_window and self.length <= max(2_000, 8 * outcomes) else SPARSE
 
     def exponents(self) -> list[int]:
         """What each face adds to the exponent, when all readings look at the same dice."""
@@ -85,14 +94,15 @@ class Packing:
 
     def unpack(self, terms: Iterable[tuple[int, int]]) -> Table:
         """The packed readings' values, from a polynomial's terms."""
-        parts = [(self.strides[place], digit.base, digit.value) for place, digit in self.digits.items()]
-        if len(parts) == 1:
-            value = parts[0][2]
-            return {(value(exponent),): weight for exponent, weight in terms}
-        return {
-            tuple([value(exponent // stride % base) for stride, base, value in parts]): weight
-            for exponent, weight in terms
-        }
+        listed = list(terms)
+        columns = []
+        for place, (_, base, value) in self.digits.items():
+            stride = self.strides[place]
+            digits = [exponent // stride % base for exponent, _ in listed]
+            values = {digit: value(digit) for digit in set(digits)}
+            columns.append(map(values.__getitem__, digits))
+        keys = zip(*columns, strict=True) if columns else [()] * len(listed)
+        return dict(zip(keys, [weight for _, weight in listed], strict=True))
 
 
 def _digit(pool: PoolTable, reading: Reading) -> Digit:

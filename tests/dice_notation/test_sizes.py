@@ -87,6 +87,7 @@ def test_refused_for_rolls_and_odds_alike(text, limit):
         "1d100!>2",
         "100d20kh50x",
         "1000d100kh500",
+        "*".join(["d20"] * 30),
     ],
 )
 def test_too_big_for_odds_but_fine_to_roll(text):

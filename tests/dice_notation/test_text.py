@@ -118,7 +118,11 @@ def test_faults_that_cannot_happen_are_not_refused(text):
     assert sum(notation(text).odds().values()) == 1
 
 
-PLAIN = st.from_regex(r"[0-9]{0,3}[dD][0-9]{1,3}([kd][hl][0-9]{1,2})?( ?[-+−] ?[0-9]{1,3})?", fullmatch=True)
+NUMBERS = st.sampled_from(["0", "1", "6", "20", "007", "999999999"])
+KEEPS = st.builds(str.__add__, st.sampled_from(["kh", "KL", "dh", "dl"]), NUMBERS)
+BONUSES = st.builds(str.__add__, st.sampled_from(["+", "-", " + ", "− ", " -"]), NUMBERS)
+NOTHING = st.just("")
+PLAIN = st.tuples(NUMBERS | NOTHING, st.sampled_from("dDｄ"), NUMBERS, KEEPS | NOTHING, BONUSES | NOTHING).map("".join)
 
 
 @given(PLAIN, st.sampled_from([None, *DIALECTS]))

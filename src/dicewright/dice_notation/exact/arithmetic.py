@@ -73,7 +73,7 @@ def _as_polynomials(left: Table, right: Table, work: Work, below: int | None) ->
     length = (sum(map(max, columns)) - floor) // unit + 1
     if below is not None:
         length = max(0, min(length, -((floor - below * scale) // unit)))
-    cost = length * (300 + bits) // 300
+    cost = length * (100 + bits) // 130
     if cost > _pair_cost(left, right, scale > 1, 0):
         return None
     # FLINT's multiplication needs about twice the room of other work on a table.

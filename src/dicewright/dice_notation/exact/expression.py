@@ -108,7 +108,13 @@ class _Calculation:
         if chain.signs[0] in ("+", "-"):
             signed = [other if sign == "+" else other.map(FUNCTIONS["negate"], work) for sign, other in pairs]
             return add_all([table, *signed], work)
+        grows = set(chain.signs) <= {"*", "/"} and all(any(other.weights) for other in others)
+        coming = sum(len(other.weights) for other in others)
         for sign, other in pairs:
+            coming -= len(other.weights)
+            if grows:
+                # A product never shrinks, and about one pair in eight gives a new value: foresee the later factors.
+                work.expect(table.cost * max(1, len(other.weights) // 8) * coming)
             table = combine(sign, table, other, work)
         return table
 

@@ -49,9 +49,11 @@ class Sums:
         return add(left, right, self.work, self.below)
 
     def repeat(self, lot: Table, times: int) -> Table:
+        if self.below is not None:
+            lot, _ = lot.split(self.below.__gt__, self.work)
         if times <= 1 or not lot.weights:
             return lot if times else certain(0)
-        if self.below is None and common_denominator(lot.weights):
+        if (self.below is None or max(lot.weights) * times < self.below) and common_denominator(lot.weights):
             return Question([(lot, times)], 0, times).answer(self.work)
         half = self.repeat(lot, times // 2)
         doubled = self.both(half, half)

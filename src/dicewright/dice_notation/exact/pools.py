@@ -119,8 +119,8 @@ def _question(batches: Sequence[Batch], low: int, high: int, score: Score, work:
         dice.append((die, batch.size))
     faces = {face for die, _ in dice for face in die.weights}
     work.spend(len(faces) * (4 + len(dice)))
+    if common_denominator(map(score, faces)) is None:
+        return None
     ranks = {face: rank for rank, face in enumerate(sorted(faces))}
     scores = {rank: score(face) for face, rank in ranks.items()}
-    if common_denominator(scores.values()) is None:
-        return None
     return Question([(die.map(ranks.__getitem__, work), size) for die, size in dice], low, high, scores)

@@ -19,9 +19,10 @@ from dicewright.outcomes import Number
 
 def from_one_end(batches: Sequence[Batch], keep: Keep, score: Callable[[Face], Number], work: Work) -> Table | None:
     """None if some score is not a whole number."""
-    line = sorted(_faces_in(batches, work), reverse=bool(keep.highest))
-    if any(score(face).denominator != 1 for face in line):
+    faces = _faces_in(batches, work)
+    if any(score(face).denominator != 1 for face in faces):
         return None
+    line = sorted(faces, reverse=bool(keep.highest))
     scores = [int(score(face)) for face in line]
     most = sum(batch.size * _most_dice(batch) for batch in batches)
     picked = min(keep.highest or keep.lowest, most + 1)

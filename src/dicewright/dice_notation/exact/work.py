@@ -16,19 +16,25 @@ class Work:
 
     def __init__(self, most: int = MOST_WORK) -> None:
         self.most, self.spent = most, 0
+        self._rows: list[tuple[int, int]] = []
 
     def expect(self, steps: int) -> None:
         """Refuse now if this much more is bound to come."""
-        if self.spent + steps > self.most:
-            raise limits.over("steps of work for exact odds", self.spent + steps, self.most, limits.SIMULATE)
+        total = soon = self.spent + steps
+        for before, cases_left in self._rows:
+            total += (soon - before) * cases_left // 4
+        if total > self.most:
+            raise limits.over("steps of work for exact odds", total, self.most, limits.SIMULATE)
 
     def spend(self, steps: int) -> None:
         self.expect(steps)
         self.spent += steps
 
     def each(self, cases: Sequence[T]) -> Iterator[T]:
-        """Go through cases whose cost falls from first to last, judging the rest by the one just done."""
+        """Go through cases whose cost falls from first to last, judging the rest by the one in hand."""
         for done, case in enumerate(cases, 1):
-            before = self.spent
-            yield case
-            self.expect((self.spent - before) * (len(cases) - done) // 3)
+            self._rows.append((self.spent, len(cases) - done))
+            try:
+                yield case
+            finally:
+                self._rows.pop()

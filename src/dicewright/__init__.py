@@ -20,6 +20,8 @@ from dicewright.runners.transcript import Play
 if TYPE_CHECKING:
     from dicewright.anydice import run_anydice
     from dicewright.dice_notation import notation
+    from dicewright.report.reports import Report
+    from dicewright.report.studies import check_claims, compare, cross_table, sweep, tune
     from dicewright.runners.solving.solution import Solution
     from dicewright.study.targets import load
     from dicewright.systems._sheets import Sheet, load_sheet
@@ -36,12 +38,16 @@ __all__ = [
     "Odds",
     "Play",
     "Pool",
+    "Report",
     "Roll",
     "Sheet",
     "Solution",
     "again",
+    "check_claims",
     "choose",
     "choose_secretly",
+    "compare",
+    "cross_table",
     "d",
     "load",
     "load_sheet",
@@ -49,10 +55,14 @@ __all__ = [
     "notation",
     "roll",
     "run_anydice",
+    "sweep",
+    "tune",
 ]
 
 # These load on first use, so that importing the package stays quick.
 _LAZY = {
+    **dict.fromkeys(("sweep", "cross_table", "compare", "tune", "check_claims"), "report.studies"),
+    "Report": "report.reports",
     "load": "study.targets",
     "load_sheet": "systems._sheets",
     "Sheet": "systems._sheets",

@@ -2,25 +2,44 @@
 
 import re
 import sys
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from dicewright import __version__
-from dicewright.cli import describe, odds, roll, serve
 from dicewright.cli.output import emit, examples, say
 from dicewright.errors import DicewrightError
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _command in (odds.odds, roll.roll, odds.solve, describe.list_, describe.explain, serve.serve):
-    app.command(_command.__name__.rstrip("_"))(_command)
+# Each command's module and function.
+_COMMANDS = {
+    "odds": ("odds", "odds"),
+    "roll": ("roll", "roll"),
+    "solve": ("odds", "solve"),
+    "compare": ("compare", "compare"),
+    "tune": ("tune", "tune"),
+    "check": ("check", "check"),
+    "list": ("describe", "list_"),
+    "explain": ("describe", "explain"),
+    "serve": ("serve", "serve"),
+}
 
 
-@app.callback(invoke_without_command=True)
+def build_app(only: str | None = None) -> typer.Typer:
+    """With the name of a command, just that one is loaded: Typer reads every option of every command it has."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(invoke_without_command=True)(_top)
+    for name, (module, function) in _COMMANDS.items():
+        if only not in _COMMANDS or only == name:
+            app.command(name)(getattr(import_module(f"dicewright.cli.{module}"), function))
+    return app
+
+
 @examples(
     "dicewright odds 4d6kh3",
     'dicewright odds total_effect.check advantage=1 --show "total >= 13"',
     'dicewright solve total_effect.gambit --maximize "gain - cost"',
+    "dicewright compare 3d6 d20",
     "dicewright roll rules.py:strike",
     "dicewright COMMAND --help",
 )
@@ -41,6 +60,7 @@ def main(arguments: list[str] | None = None) -> None:
         f" {word}" if re.match(r"-[dD]?[\d({]", word) and not before.startswith("--") else word
         for before, word in zip(["", *given], given, strict=False)
     ]
+    app = build_app(words[0] if words else None)
     try:
         app(["--help" if word == "-h" else word for word in words], prog_name="dicewright", windows_expand_args=False)
     except DicewrightError as error:

@@ -1,91 +1,96 @@
 """`dicewright odds` and `dicewright solve`."""
 
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
 from dicewright.cli import options as o
-from dicewright.cli.output import emit, examples, note, screen
-from dicewright.cli.watch import watched
+from dicewright.cli.delivery import deliver
+from dicewright.cli.groups import Asking, Character, Drawing, Objective, Output, Running, View, grouped
+from dicewright.cli.output import examples
 from dicewright.errors import DicewrightError
-from dicewright.report.odds_tables import odds_blocks
-from dicewright.report.terminal import Screen, as_text
-from dicewright.study.questions import Result, answer
+from dicewright.report.odds_report import OddsReport
+from dicewright.report.reports import Report
+from dicewright.runners.simulating import Mapper
+from dicewright.study.questions import Question, answer
 
 
 @examples(
-    "dicewright odds 4d6kh3",
+    "dicewright odds 4d6kh3 --chart scores.png",
     'dicewright odds total_effect.check advantage=1 --show "total >= 13"',
     "dicewright odds real3d.check skill=12 --where in_control --show margin",
+    "dicewright odds real3d.check skill=8..14 modifier=-2..2 --show success",
+    "dicewright odds total_effect.dice --rows total --columns mid --bands 8-,9-12,13+",
     "dicewright odds echelon_pool.check tier=heroic --joint --exact",
 )
+@grouped
 def odds(
-    words: o.Words,
-    show: o.Show = None,
-    where: o.Where = None,
-    choose: o.Choose = None,
-    joint: o.Joint = False,
-    exact: o.Exact = False,
-    depth: o.Depth = None,
-    dialect: o.Dialect = None,
-    samples: o.Samples = None,
-    seed: o.Seed = None,
-    sheet: o.SheetFile = None,
-    talent: o.Talents = None,
-    skill: o.Skills = None,
-    format: o.Format = "table",
-    timeout: o.Timeout = o.TIMEOUT,
+    words: o.Words, view: View, asking: Asking, character: Character, drawing: Drawing, out: Output, running: Running
 ) -> None:
-    """The exact odds of every outcome."""
-    question = o.question_of(words, dialect, choose, show, where=where, depth=depth, samples=samples, seed=seed)
-    out = screen()
-    with watched(timeout):
-        results = answer(o.with_sheet(question, sheet, talent, skill))
-        text = _render(results, format, out, joint, exact)
-    note(text for result in results for text in result.notes)
-    emit(text)
+    """The exact odds of every outcome.
+
+    A parameter such as skill=8..14 or tier=basic,heroic sweeps: there is a row for each combination.
+    """
+    deliver(partial(_report, _question(words, view, asking), view, character), out, running, drawing)
 
 
 @examples(
     'dicewright solve total_effect.gambit --maximize "gain - cost"',
     "dicewright solve total_effect.duel --maximize won",
+    'dicewright solve real3d.gamble skill=8..14 --maximize "success and in_control"',
     'dicewright solve real3d.close_combat skill=11 foe_skill=9 least=0 most=6 --maximize "dealt - taken"',
 )
+@grouped
 def solve(
     words: o.Words,
-    maximize: o.Maximize = None,
-    minimize: o.Minimize = None,
-    show: o.Show = None,
-    where: o.Where = None,
-    choose: o.Choose = None,
-    joint: o.Joint = False,
-    exact: o.Exact = False,
-    depth: o.Depth = None,
-    dialect: o.Dialect = None,
-    samples: o.Samples = None,
-    seed: o.Seed = None,
-    sheet: o.SheetFile = None,
-    talent: o.Talents = None,
-    skill: o.Skills = None,
-    format: o.Format = "table",
-    timeout: o.Timeout = o.TIMEOUT,
+    objective: Objective,
+    view: View,
+    asking: Asking,
+    character: Character,
+    drawing: Drawing,
+    out: Output,
+    running: Running,
 ) -> None:
-    """The best way to play, what it gains, and the flaws in the design."""
-    if (maximize is None) == (minimize is None):
-        raise DicewrightError("solving needs one objective", hint="add either --maximize EXPR or --minimize EXPR")
-    settings = {"where": where, "depth": depth, "samples": samples, "seed": seed}
-    question = o.question_of(words, dialect, choose, show, maximize=maximize, minimize=minimize, **settings)
-    out = screen()
-    with watched(timeout):
-        results = answer(o.with_sheet(question, sheet, talent, skill))
-        text = _render(results, format, out, joint, exact)
-    note(text for result in results for text in result.notes)
-    emit(text)
+    """The best way to play, what it gains, and the flaws in the design.
+
+    A parameter such as skill=8..14 sweeps, and shows where the best option changes.
+    """
+    question = _question(words, view, asking, **objective.settings(needed=True))
+    deliver(partial(_report, question, view, character), out, running, drawing)
 
 
-def _render(results: list[Result], format: str, out: Screen, joint: bool, exact: bool) -> str:
-    if format == "json":
-        from dicewright.report.json_results import document, dump, result_json
+def _question(words: list[str], view: View, asking: Asking, **objective: Any) -> Question:
+    show = view.show
+    if view.rows is not None or view.columns is not None:
+        if view.rows is None or view.columns is None or view.rows.strip() == view.columns.strip():
+            hint = "name both, as in --rows successes --columns complications"
+            raise DicewrightError("a cross-table needs two different fields", hint=hint)
+        if show or view.joint or view.stat or view.layout:
+            hint = "leave out --show, --joint, --stat and --layout"
+            raise DicewrightError("a cross-table shows only its rows and columns", hint=hint)
+        show = [view.rows, view.columns]
+    question = o.question_of(words, asking.dialect, asking.choose, show, **asking.settings(), **objective)
+    return replace(question, bands=o.bands_of(view.bands))
 
-        return dump(document(map(result_json, results)))
-    if results and results[0].best:
-        from dicewright.report.best_play import solve_blocks
 
-        return as_text((block for result in results for block in solve_blocks(result, joint=joint, exact=exact)), out)
-    return as_text((block for result in results for block in odds_blocks(result, joint=joint, exact=exact)), out)
+def _report(question: Question, view: View, character: Character, mapper: Mapper) -> Report:
+    question = o.with_sheet(question, *character)
+    if not (question.parameters or view.stat or view.layout or view.rows):
+        return OddsReport(answer(question, mapper), joint=view.joint)
+    from dicewright.study.sweeps import run_sweep
+
+    statistics: tuple[str, ...] = ()
+    if view.stat:
+        from dicewright.study.figures import read_statistics
+
+        statistics = read_statistics(view.stat)
+    sweep = run_sweep(question, mapper)
+    if view.rows:
+        from dicewright.report.cross_report import CrossReport
+
+        return CrossReport(sweep)
+    if not (sweep.axes or statistics or view.layout):
+        return OddsReport(sweep.results, joint=view.joint)
+    from dicewright.report.sweep_report import SweepReport
+
+    return SweepReport(sweep, statistics, view.layout, joint=view.joint)

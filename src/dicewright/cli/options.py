@@ -43,7 +43,8 @@ Exact = Annotated[bool, typer.Option("--exact", help="Exact fractions, and every
 SheetFile = Annotated[str | None, option("--sheet", "FILE", "Take parameters from this character sheet.")]
 Talents = Annotated[list[str] | None, option("--talent", "NAME", "An Echelon talent that applies; may be repeated.")]
 Skills = Annotated[list[str] | None, option("--skill", "NAME", "The Real 3D skill to use; flee takes two.")]
-Format = Annotated[Literal["table", "json"], typer.Option("--format", case_sensitive=False, help="How to print it.")]
+FormatName = Literal["table", "json", "csv", "markdown"]
+Format = Annotated[FormatName, typer.Option("--format", case_sensitive=False, help="How to print it.")]
 Timeout = Annotated[float, option("--timeout", "SECONDS", "Stop after this long (default 60; 0 for never).", min=0)]
 
 
@@ -74,6 +75,16 @@ def assignments(words: Sequence[str] | None, what: str, example: str) -> dict[st
         if name in found:
             raise DicewrightError(f"{name} is given twice", hint="give it once")
         found[name] = value
+    return found
+
+
+def bands_of(texts: Sequence[str] | None) -> dict[str, str]:
+    """The bands of each field. The field may be an expression with an = of its own, or be left out."""
+    found: dict[str, str] = {}
+    for name, _, bands in (text.rpartition("=") for text in texts or ()):
+        if name.strip() in found:
+            raise DicewrightError("a field is given bands twice", hint="name the field of each, as in total=8-,9+")
+        found[name.strip()] = bands
     return found
 
 

@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 class Cell(NamedTuple):
     """`number` is the cell's value as (numerator, denominator), for exports; None makes it text.
 
-    `bar` is the share of a full bar to draw beside it.
+    `bar` is the share of a full bar to draw beside it. A `rounded` number is never exported as a fraction.
     """
 
     text: str
     number: tuple[int, int] | None = None
     bar: float | None = None
+    rounded: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,9 @@ def figure_cell(figure: "Figure | None", *, exact: bool = False, places: int = 2
     value = figure.value
     if figure.unit == "chance":
         cell = chance_cell(value.numerator, value.denominator, exact=exact)
+    elif figure.unit == "share":
+        cell = number_cell(value, exact=True)
+        cell = cell if exact else cell._replace(text=f"{decimal_text(100 * value)}%")
     elif figure.unit == "value":
         cell = value_cell(value)
     else:

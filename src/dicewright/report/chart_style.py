@@ -5,13 +5,13 @@ sort lists and tooltip titles, so those are always our own words.
 """
 
 import textwrap
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from dicewright import limits
 from dicewright.errors import DicewrightError
+from dicewright.study.labels import numbered
 from dicewright.text import printable
 
 Spec = dict[str, Any]
@@ -41,12 +41,7 @@ def words(text: str, most: int = 60) -> str:
 
 def distinct(labels: Iterable[str]) -> list[str]:
     """Labels to draw. Two that read the same are numbered, or a chart would merge them."""
-    seen: Counter[str] = Counter()
-    found = []
-    for label in map(words, labels):
-        seen[label] += 1
-        found.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
-    return found
+    return numbered(map(words, labels))
 
 
 def as_float(number: int | Fraction | float) -> float:
@@ -60,7 +55,7 @@ def framed(panels: Sequence[Spec], title: str, notes: Iterable[str], *, across: 
     """A whole chart. `shared` gives all the panels one colour scale."""
     check_panels(len(panels))
     subtitle = [line for note in dict.fromkeys(notes) for line in textwrap.wrap(words(note, 600), 115)]
-    heading = {"text": textwrap.wrap(words(title, 240), 80), "subtitle": subtitle}
+    heading = {"text": textwrap.wrap(words(title, 240), 80), **({"subtitle": subtitle} if subtitle else {})}
     frame = {"$schema": "https://vega.github.io/schema/vega-lite/v6.json", "title": heading, "config": _CONFIG}
     if len(panels) == 1 and "title" not in panels[0]:
         return frame | panels[0]

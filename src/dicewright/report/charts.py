@@ -12,13 +12,13 @@ from dicewright.report.blocks import figure_cell
 from dicewright.report.chart_data import Points, fits_a_scale, groups_of, points_of
 from dicewright.report.chart_style import HEIGHT, TOOLTIP, WIDTH, Spec, as_float, distinct, framed, words
 from dicewright.report.conditions import shared_conditions
-from dicewright.report.odds_tables import title
 from dicewright.runners.simulating import Estimate, wilson_interval
-from dicewright.study.figures import Column, Figure, sweep_columns
+from dicewright.study.figures import BEST, GAIN, Column, Figure, sweep_columns
+from dicewright.study.labels import heading_and_labels, settings_text
 from dicewright.study.parts import CrossTable, cross_table, parts_across
 from dicewright.study.questions import Result
-from dicewright.study.sweeps import Sweep, settings_text
-from dicewright.text import listing, percent
+from dicewright.study.sweeps import Sweep
+from dicewright.text import percent
 
 OddsKind = Literal["bars", "at-least", "at-most"]
 
@@ -32,7 +32,7 @@ def odds_chart(
     results: Sequence[Result], kind: OddsKind = "bars", labels: Sequence[str] = (), heading: str = ""
 ) -> Spec:
     """The odds of one result, or of several together, with a panel for each field."""
-    labels = labels or [title(result.name, result.parameters) for result in results]
+    heading, labels = _named(results, labels, heading)
     parts, names = parts_across(results), distinct(labels)
     style.check_panels(len(parts))
     panels, notes = [], shared_conditions(results, labels)
@@ -44,7 +44,21 @@ def odds_chart(
         panels.append(panel)
         notes += [f"{part}: {note}" if len(parts) > 1 else note for note in points.notes]
         notes += [_WHISKERS] * any("low" in row for row in panel["data"]["values"])
-    return framed(panels, heading or listing(labels, most=4), notes, across=2, shared=True)
+    return framed(panels, heading, notes, across=2, shared=True)
+
+
+def results_chart(
+    results: Sequence[Result], kind: OddsKind | Literal["lines", "heat"], labels: Sequence[str] = (), heading: str = ""
+) -> Spec:
+    """A chart of whole odds. Here `heat` is a cross-table."""
+    if kind == "lines":
+        raise DicewrightError("lines need a swept parameter", hint="sweep one with `odds`, or draw at-least curves")
+    return cross_chart(results, labels, heading) if kind == "heat" else odds_chart(results, kind, labels, heading)
+
+
+def _named(results: Sequence[Result], labels: Sequence[str], heading: str) -> tuple[str, Sequence[str]]:
+    own_heading, own_labels = heading_and_labels(results)
+    return heading or own_heading, labels or own_labels
 
 
 def _odds_panel(
@@ -125,11 +139,11 @@ def sweep_chart(
 
 def drawn_columns(columns: Sequence[Column]) -> list[Column]:
     """Best play is drawn without its gain, which would double the panels."""
-    return [column for column in columns if column.label != "gain over defaults"]
+    return [column for column in columns if column.label != GAIN]
 
 
 def _axis_title(column: Column) -> str:
-    if column.label == "best play":
+    if column.label == BEST:
         return f"mean {column.part}, best play"
     return f"chance of {column.label}" if column.is_chance else column.label
 
@@ -140,9 +154,7 @@ def _line_panels(sweep: Sweep, columns: Sequence[Column], goal: float | None) ->
     others, values = [axis for axis in sweep.axes if axis != across], sweep.values(across)
     groups: dict[Any, list[Column]] = {}
     for at, column in enumerate(columns):
-        groups.setdefault(at if others or column.label == "best play" else (column.part, column.is_chance), []).append(
-            column
-        )
+        groups.setdefault(at if others or column.label == BEST else (column.part, column.is_chance), []).append(column)
     style.check_panels(len(groups))
     width, height = (WIDTH, HEIGHT) if len(groups) == 1 else (380, 190)
     on_scale = fits_a_scale(values) and len(values) > 1
@@ -211,7 +223,7 @@ def _brief(figure: Figure) -> str:
     if figure.unit != "chance":
         text = figure_cell(figure._replace(interval=None)).text
         return text if len(text) <= 6 else f"{as_float(figure.value):.2g}"
-    text = f"{100 * float(figure.value):.1f}%"
+    text = f"{(2000 * figure.value + 1) // 2 / 10:.1f}%"
     if figure.value in (0, 1):
         return f"{100 * figure.value}%"
     return {"0.0%": "<0.1%", "100.0%": ">99.9%"}.get(text, text)
@@ -219,7 +231,7 @@ def _brief(figure: Figure) -> str:
 
 def cross_chart(results: Sequence[Result], labels: Sequence[str] = (), heading: str = "") -> Spec:
     """A heat map of the first field by the second, for each result. Each must have two fields."""
-    labels = labels or [title(result.name, result.parameters) for result in results]
+    heading, labels = _named(results, labels, heading)
     style.check_panels(len(results))
     tables, notes = list(map(cross_table, results)), shared_conditions(results, labels)
     if any(max(len(table.rows), len(table.columns)) > _MOST_CROSSED for table in tables):
@@ -232,7 +244,7 @@ def cross_chart(results: Sequence[Result], labels: Sequence[str] = (), heading: 
         for table, label, (cells, rows, columns) in zip(tables, labels, squares, strict=True)
     ]
     across = 4 if len(panels) > 9 or len(panels) == 8 else 2 if len(panels) == 4 else 3
-    return framed(panels, heading or listing(labels, most=4), notes, across=across, shared=True)
+    return framed(panels, heading, notes, across=across, shared=True)
 
 
 def _squares(table: CrossTable) -> tuple[list[Spec], list[str], list[str]]:
@@ -273,12 +285,12 @@ def _heat_panel(
     colour = {
         "field": "y",
         "type": "quantitative",
-        "scale": {"scheme": "viridis", "reverse": True, "domain": [low, high]},
-        "legend": {"title": words(legend, 30), "gradientLength": 110} | ({"format": ".3~%"} if chance else {}),
+        "scale": {"scheme": "yellowgreenblue", "domain": [low, high]},
+        "legend": {"title": words(legend, 30), "gradientLength": 110} | {"format": ".3~p" if chance else ",.3~r"},
     }
     layers: list[Spec] = [{"mark": "rect", "encoding": {**place, "color": colour, **TOOLTIP}}]
     if width >= 38 * len(across[1]) and height >= 14 * len(down[1]):
-        ink = {"condition": {"test": f"datum.y > {(low + high) / 2!r}", "value": "white"}, "value": "black"}
+        ink = {"condition": {"test": f"datum.y > {low + 0.6 * (high - low)!r}", "value": "white"}, "value": "black"}
         text = {**place, "text": {"field": "text"}, "color": ink, **TOOLTIP}
         layers.append({"mark": {"type": "text", "fontSize": 10}, "encoding": text})
     return {"width": width, "height": height, "data": {"values": cells}, "layer": layers}

@@ -44,7 +44,7 @@ def shared_conditions(results: Sequence[Result], labels: Sequence[str]) -> list[
             lines += [line for line in conditions_of(_with_all_assumed(results)) if line.startswith(kind)]
         else:
             for line, places in versions.items():
-                some = listing((shorten(labels[at]) for at in places), most=4)
+                some = listing(dict.fromkeys(shorten(labels[at]) for at in places), most=4)
                 lines.append(line if len(places) == len(results) else f"{line} (For {some}.)")
     return lines
 

@@ -83,7 +83,7 @@ def _field(cell: Cell, exact: bool) -> str:
     top, bottom = cell.number
     if top % bottom == 0:
         return exact_text(top // bottom)
-    return _text(ratio_text(top, bottom)) if exact else full_decimal(top, bottom)
+    return _text(ratio_text(top, bottom)) if exact and not cell.rounded else full_decimal(top, bottom)
 
 
 def full_decimal(top: int, bottom: int) -> str:

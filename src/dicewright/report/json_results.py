@@ -15,6 +15,7 @@ from dicewright.text import exact_text, ratio_text
 
 if TYPE_CHECKING:
     from dicewright.runners.solving.strategy import Advice, SecretAdvice
+    from dicewright.study.figures import Figure
 
 FORMAT = 1
 
@@ -67,6 +68,13 @@ def result_json(result: Result) -> Json:
 
 def _fraction(number: Fraction | None) -> str | None:
     return None if number is None else exact_text(number)
+
+
+def figure_json(figure: "Figure | None") -> str | float | None:
+    """Exact text, like a probability; only a figure that involves a square root is a float."""
+    if figure is None:
+        return None
+    return float(figure.value) if figure.unit == "root" and -1e300 < figure.value < 1e300 else exact_text(figure.value)
 
 
 def by_option(figures: Mapping[Any, Fraction | None], key: str) -> list[Json]:

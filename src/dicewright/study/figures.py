@@ -2,26 +2,30 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 from dicewright import limits
 from dicewright.errors import DicewrightError
+from dicewright.expressions import Measure
 from dicewright.outcomes import Number, plain, show
 from dicewright.probability.odds import Odds, square_root, total_weight
+from dicewright.rules.parameters import read_number
 from dicewright.runners.simulating import Estimate, mean_bounds, wilson_interval
 from dicewright.study.parts import kind_of, outcomes_across, parts_across
-from dicewright.study.questions import Result
+from dicewright.study.questions import Result, name_of, unseen_words
 from dicewright.text import plain_name, shorten, suggest
 
 STATISTICS = ("mean", "sd", "median", "min", "max", "p10", "p90", "chances", "at-least", "at-most")
+BEST, GAIN = "best play", "gain over defaults"
 _SPELLINGS = {"average": "mean", "spread": "sd", "stdev": "sd", "lowest": "min", "highest": "max", "chance": "chances"}
 _BY_OUTCOME = ("chances", "at-least", "at-most")
 _MOST_OUTCOMES = 200
 
-Unit = Literal["chance", "mean", "root", "value"]
-"""How a figure reads. A root is the one kind that is not exact."""
+Unit = Literal["chance", "share", "mean", "root", "value"]
+"""How a figure reads. A share is a percentage that may pass 0 or 100, and a root is the one kind that is not exact."""
 
 
 class Figure(NamedTuple):
@@ -77,6 +81,42 @@ def statistic(odds: Odds, name: str) -> Figure:
     return Figure(plain(odds.quantile(Fraction(percentile) / 100)) + 0, "value")
 
 
+def measured(result: Result, how: str, measure: Measure) -> tuple[Figure, tuple[str, ...]]:
+    """A `chance`, a statistic or the one `value` of an expression, with notes on words that no outcome has."""
+    odds, name = result.odds.map(measure), shorten(name_of(measure))
+    notes = tuple(unseen_words(result.odds, [measure]))
+    if how == "chance":
+        for value in odds:
+            if plain(value) not in (True, False):
+                sample = f"== '{show(value)}'" if isinstance(plain(value), str) else f">= {shorten(show(value))}"
+                message = f"a chance needs a condition, and {name} can be {shorten(show(value))}"
+                raise DicewrightError(message, hint=f"compare it with something, as in {name} {sample}")
+        return chance_of_truth(odds), notes
+    if how == "value" and len(odds) > 1:
+        raise DicewrightError(f"{name} has more than one value", hint="give the dice, or use mean or chance")
+    return statistic(odds, "min" if how == "value" else how), notes
+
+
+def read_amount(given: object, name: str, how: str) -> Fraction:
+    """`3`, `0.25`, `"1/4"` or `"25%"` as an exact number, to set against a figure of the kind `how`."""
+    decimal = Decimal(repr(given)) if isinstance(given, float) else given
+    text = f"{decimal:f}" if isinstance(decimal, Decimal) else show(given).strip()
+    number = read_number(text.removesuffix("%"))
+    if number is None:
+        hint = 'write a number such as 3, 0.25, "1/4" or "25%"'
+        raise DicewrightError(f"{name} cannot be {shorten(text) or 'empty'}", hint=hint)
+    if text.endswith("%"):
+        if how not in ("chance", "formula"):
+            raise DicewrightError(f"{name} is a percentage, but the figure is no chance", hint="leave out the %")
+        number /= 100
+    if how == "chance" and not 0 <= number <= 1:
+        hint = (
+            f'for a percentage write "{text}%"' if 1 < number <= 100 and "%" not in text else "write it as 0.25 or 25%"
+        )
+        raise DicewrightError(f"{name} cannot be {shorten(text)}, since a chance is from 0 to 1", hint=hint)
+    return number
+
+
 def columns_of(results: Sequence[Result], statistics: Sequence[str] = ()) -> list[Column]:
     """The chosen statistics of each number (by default its mean), and the chance of each truth or word."""
     columns: list[Column] = []
@@ -122,8 +162,8 @@ def best_play_columns(results: Sequence[Result]) -> list[Column]:
         return []
     gains = [None if best.gain is None else Figure(best.gain, "mean") for best in plays]
     return [
-        Column("best play", plays[0].objective, [Figure(best.value, "mean") for best in plays]),
-        Column("gain over defaults", plays[0].objective, gains),
+        Column(BEST, plays[0].objective, [Figure(best.value, "mean") for best in plays]),
+        Column(GAIN, plays[0].objective, gains),
     ]
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from dicewright.errors import DicewrightError
-from dicewright.expressions import Measure, parse
+from dicewright.expressions import Measure, as_function, parse
 from dicewright.outcomes import fields_of, plain
 from dicewright.probability.odds import Odds
 from dicewright.runners.exact import exact_odds
@@ -26,28 +26,28 @@ class Question:
     """`parameters` and `choices` may be text, as typed. With an objective the odds are those of best play.
 
     `where` filters the outcomes, and then `show` maps them: several expressions make a record with a field each.
+    Last, `bands` groups the numbers of some fields; `study.bands` has the details.
     """
 
     target: Target
     parameters: Mapping[str, Any] = field(default_factory=dict)
     choices: Mapping[str, Any] = field(default_factory=dict)
-    show: tuple[str, ...] = ()
-    where: str | None = None
-    maximize: str | None = None
-    minimize: str | None = None
+    show: tuple[Measure, ...] = ()
+    where: Measure | None = None
+    maximize: Measure | None = None
+    minimize: Measure | None = None
     depth: int | None = None
     samples: int | None = None
     seed: int | None = None
+    bands: Mapping[str, str] = field(default_factory=dict)
 
     @property
-    def objective(self) -> str | None:
+    def objective(self) -> Measure | None:
         return self.minimize if self.maximize is None else self.maximize
 
     def mechanics(self) -> list[Mechanic[..., Any]]:
         """The target's mechanics, with the parameters and pins in place."""
-        for text in (*self.show, self.where, self.objective):
-            if text is not None and not text.replace(" ", "").isalnum():
-                parse(text)  # A slip in an expression should not wait for a long calculation.
+        check_expressions([*self.show, self.where, self.objective])
         found = self.target.mechanics()
         for mechanic in found:
             for name in self.parameters:
@@ -57,7 +57,28 @@ class Question:
     def shown(self) -> Measure | None:
         if len(self.show) < 2:
             return self.show[0] if self.show else None
-        return lambda outcome: {text: parse(text)(outcome) for text in self.show}
+        functions = dict(zip(self.show_names, map(as_function, self.show), strict=True))
+        return lambda outcome: {name: function(outcome) for name, function in functions.items()}
+
+    @property
+    def show_names(self) -> tuple[str, ...]:
+        names = list(map(name_of, self.show))
+        return tuple(
+            name if isinstance(shown, str) or names.count(name) == 1 else f"{name} {at}"
+            for at, (name, shown) in enumerate(zip(names, self.show, strict=True), 1)
+        )
+
+
+def name_of(measure: Measure) -> str:
+    """An expression's text, or a function's name."""
+    return measure if isinstance(measure, str) else getattr(measure, "__name__", "function").strip("<>")
+
+
+def check_expressions(measures: Iterable[Measure | None]) -> None:
+    """A slip in an expression should not wait for a long calculation."""
+    for measure in measures:
+        if measure is not None and not (isinstance(measure, str) and measure.replace(" ", "").isalnum()):
+            as_function(measure)
 
 
 @dataclass(frozen=True)
@@ -100,14 +121,19 @@ def solution_for(question: Question, mechanic: Mechanic[..., Any]) -> "Solution"
     return mechanic.solve(question.maximize, question.minimize, depth=question.depth)
 
 
+def best_play_of(question: Question, solution: "Solution") -> BestPlay:
+    assert question.objective is not None
+    found = solution.default_value, solution.gain, solution.strategy, solution.flaws, solution.idle_decisions
+    return BestPlay(name_of(question.objective), question.maximize is not None, solution.value, *found)
+
+
 def _unfiltered(question: Question, mechanic: Mechanic[..., Any], mapper: Mapper) -> Result:
     rule, best, odds = call_of(mechanic).rule, None, Odds({0: 1})
     assumed: dict[str, list[Any]] = {}
     if question.objective is not None:
         solution = solution_for(question, mechanic)
         odds = solution.odds if question.samples is None else solution.simulate(question.samples, question.seed)
-        found = solution.default_value, solution.gain, solution.strategy, solution.flaws, solution.idle_decisions
-        best = BestPlay(question.objective, question.maximize is not None, solution.value, *found)
+        best = best_play_of(question, solution)
     elif question.samples is not None:
         odds, assumed = simulate(mechanic, question.samples, question.seed, mapper=mapper)
     else:
@@ -117,23 +143,31 @@ def _unfiltered(question: Question, mechanic: Mechanic[..., Any], mapper: Mapper
 
 
 def _viewed(result: Result, question: Question) -> Result:
-    odds, measure = result.odds, question.shown()
-    notes = result.notes + tuple(unseen_words(odds, [*question.show, question.where, question.objective]))
+    notes = tuple(unseen_words(result.odds, [question.where, question.objective]))
+    result = replace(result, notes=result.notes + notes)
     if question.where is not None:
-        odds = odds.given(question.where)
-    return replace(
-        result,
-        odds=odds if measure is None else odds.map(measure),
-        show=question.show,
-        where=question.where,
-        notes=notes,
-    )
+        result = replace(result, odds=result.odds.given(question.where), where=name_of(question.where))
+    return shown_in(result, question)
 
 
-def unseen_words(odds: Odds, expressions: Iterable[str | None]) -> Iterator[str]:
+def shown_in(result: Result, question: Question) -> Result:
+    """The result as the question's `show` and `bands` would have it."""
+    measure, names = question.shown(), question.show_names
+    odds = result.odds if measure is None else result.odds.map(measure)
+    if question.bands and odds:
+        from dicewright.study.bands import banded
+
+        odds = banded(odds, question.bands, *names[:1])
+    return replace(result, odds=odds, show=names, notes=(*result.notes, *unseen_words(result.odds, question.show)))
+
+
+def unseen_words(odds: Odds, expressions: Iterable[Measure | None]) -> Iterator[str]:
     """Notes on quoted text that no outcome has: a misspelt word would otherwise just have chance 0."""
     quoted = {
-        word for text in expressions if text and not text.replace(" ", "").isalnum() for word in parse(text).words
+        word
+        for text in expressions
+        if isinstance(text, str) and text and not text.replace(" ", "").isalnum()
+        for word in parse(text).words
     }
     if not quoted:
         return

@@ -18,7 +18,9 @@ from dicewright.rules.rule import Rule
 from dicewright.runners.draws import pick_seed
 from dicewright.runners.mechanic import call_of
 from dicewright.runners.simulating import Mapper
+from dicewright.study.labels import settings_text
 from dicewright.study.questions import Question, Result, answer
+from dicewright.study.spreading import WorkerError
 from dicewright.text import find_name, shorten
 
 _HOW = "write a range as 8..14, with a step as 8..14..2, or a list as 8,10,12"
@@ -61,10 +63,6 @@ class _Plan(NamedTuple):
     defaults: dict[str, Any]
 
 
-def settings_text(parameters: Mapping[str, Any]) -> str:
-    return " ".join(f"{name}={show(value)}" for name, value in parameters.items())
-
-
 def expand(question: Question) -> list[Question]:
     """A question for each combination, the last parameter changing fastest; just one if nothing is swept.
 
@@ -74,13 +72,19 @@ def expand(question: Question) -> list[Question]:
     return _questions(question, _plan(question))
 
 
+def combinations_of(question: Question) -> list[dict[str, Any]]:
+    """The values of the swept parameters alone, in the order of `expand`."""
+    axes = _plan(question).axes
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
 def run_sweep(question: Question, mapper: Mapper = map) -> Sweep:
     plan = _plan(question)
     answers = answer_all(_questions(question, plan), mapper)
     return Sweep([result for results in answers for result in results], tuple(plan.axes), plan.links)
 
 
-def answer_all(questions: Sequence[Question], mapper: Mapper = map) -> list[list[Result]]:
+def answer_all(questions: Sequence[Question], mapper: Mapper = map, *, name_them: bool = False) -> list[list[Result]]:
     """Each question's results. The first error, in the order of the questions, says which one it came from."""
     if len(questions) == 1:
         return [answer(questions[0], mapper)]
@@ -90,18 +94,19 @@ def answer_all(questions: Sequence[Question], mapper: Mapper = map) -> list[list
     answers: list[list[Result]] = []
     for question in questions:
         progress.tell("combinations", len(answers), len(questions))
-        with _blaming(question.parameters):
+        name = (question.target.name or question.target.source) * name_them
+        with _blaming(f"{name} {settings_text(question.parameters)}".strip()):
             answers.append(next(found))
     return answers
 
 
 @contextmanager
-def _blaming(parameters: Mapping[str, Any]) -> Iterator[None]:
+def _blaming(culprit: str) -> Iterator[None]:
     try:
         yield
     except DicewrightError as error:
-        if parameters:
-            error.message += f" (with {shorten(settings_text(parameters), 200)})"
+        if culprit and not isinstance(error, WorkerError):
+            error.message += f" (with {shorten(culprit, 200)})"
         raise
 
 
@@ -113,7 +118,7 @@ def _questions(question: Question, plan: _Plan) -> list[Question]:
     for values in product(*plan.axes.values()):
         given = plan.fixed | dict(zip(plan.axes, values, strict=True))
         for name, text in plan.links.items():
-            with _blaming(given):
+            with _blaming(settings_text(given)):
                 given[name] = parse(text).evaluate(plan.defaults | given)
         # An enum of a rule file travels as its text, since another process has yet to run that file.
         typed = {name: show(value) if isinstance(value, Enum) else value for name, value in given.items()}

@@ -1,0 +1,75 @@
+"""Runs a study under watch, and sends its report to the terminal and to files."""
+
+import os
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from typing import TypeVar
+
+from dicewright.cli.groups import Drawing, Output, Running
+from dicewright.cli.output import emit, note, say, screen
+from dicewright.cli.watch import watched
+from dicewright.errors import DicewrightError
+from dicewright.files import write_whole
+from dicewright.report.reports import FORMATS, Format, Report, ending_of, file_content
+from dicewright.runners.simulating import Mapper
+from dicewright.text import printable
+
+R = TypeVar("R", bound=Report)
+
+
+def deliver(study: Callable[[Mapper], R], output: Output, running: Running, drawing: Drawing | None = None) -> R:
+    """Nothing is printed or written until all of it has been made."""
+    drawing = drawing or Drawing()
+    format, out = _format(output), screen()
+    _check_files(output, drawing)
+    files: dict[str, bytes] = {}
+    notes: list[str] = []
+    with watched(running.timeout):
+        with _workers(running, notes.append) as mapper:
+            report = study(mapper)
+        if output.output is None:
+            text = report.text(format, exact=output.exact, screen=out)
+        else:
+            text, files[output.output] = "", file_content(report.text(format, exact=output.exact), format)
+        if drawing.chart is not None:
+            from dicewright.report.chart_files import render
+
+            files[drawing.chart] = render(report.chart(drawing.chart_kind), ending_of(drawing.chart))
+    note([*report.notes, *notes])
+    for path, content in files.items():
+        write_whole(path, content)
+        say(f"wrote {printable(path)}")
+    emit(text)
+    return report
+
+
+def _workers(running: Running, warn: Callable[[str], None]) -> AbstractContextManager[Mapper]:
+    if running.jobs == 1 and running.cluster is None:
+        return nullcontext(map)
+    from dicewright.study.spreading import spread
+
+    return spread(running.jobs, running.cluster, warn=warn)
+
+
+def _format(output: Output) -> Format:
+    return output.format or FORMATS.get(ending_of(output.output or ""), "table")
+
+
+def _check_files(output: Output, drawing: Drawing) -> None:
+    """A slip in a file's name should not wait for a long calculation."""
+    if drawing.chart is not None:
+        from dicewright.report.chart_files import chart_ending
+
+        chart_ending(drawing.chart)
+    elif drawing.chart_kind:
+        raise DicewrightError("--chart-kind needs a chart to draw", hint="add --chart FILE")
+    ending = ending_of(output.output or "")
+    if ending in (".png", ".svg", ".html", ".htm", ".py", ".toml", ".anydice", ".xls", ".xlsx"):
+        hint = "end its name in .csv, .md, .json or .txt; a chart is drawn by --chart FILE"
+        raise DicewrightError(f"--output does not write {ending} files", hint=hint)
+    for path in (path for path in (output.output, drawing.chart) if path is not None):
+        full = os.path.expanduser(path)
+        if not path or os.path.isdir(full) or not os.path.isdir(os.path.dirname(full) or "."):
+            raise DicewrightError(
+                f"cannot write {path or 'a file with no name'}", hint="name a file in a folder that exists"
+            )

@@ -1,0 +1,110 @@
+"""Options that several commands take together, each group declared once."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Annotated, Any, Literal, NamedTuple
+
+from dicewright.cli import options as o
+from dicewright.errors import DicewrightError
+from dicewright.report.reports import ChartKind
+
+
+class Asking(NamedTuple):
+    """How the odds are worked out."""
+
+    where: o.Where = None
+    choose: o.Choose = None
+    depth: o.Depth = None
+    dialect: o.Dialect = None
+    samples: o.Samples = None
+    seed: o.Seed = None
+
+    def settings(self) -> dict[str, Any]:
+        return {"where": self.where, "depth": self.depth, "samples": self.samples, "seed": self.seed}
+
+
+class Objective(NamedTuple):
+    maximize: o.Maximize = None
+    minimize: o.Minimize = None
+
+    def settings(self, *, needed: bool = False) -> dict[str, Any]:
+        given = sum(text is not None for text in self)
+        if given > 1 or (needed and not given):
+            raise DicewrightError("solving needs one objective", hint="add either --maximize EXPR or --minimize EXPR")
+        return self._asdict()
+
+
+class Character(NamedTuple):
+    sheet: o.SheetFile = None
+    talent: o.Talents = None
+    skill: o.Skills = None
+
+
+class View(NamedTuple):
+    """What is shown of the odds."""
+
+    show: o.Show = None
+    joint: o.Joint = False
+    stat: Annotated[
+        list[str] | None,
+        o.option(
+            "--stat", "NAME,...", "Columns of a sweep: mean, sd, median, min, max, p90, chances, at-least, at-most."
+        ),
+    ] = None
+    layout: Annotated[
+        Literal["rows", "grid", "full"] | None,
+        o.option("--layout", "rows|grid|full", "A sweep as rows, as grids, or as full tables.", case_sensitive=False),
+    ] = None
+    rows: Annotated[str | None, o.option("--rows", "EXPR", "Make a cross-table with this down the side.")] = None
+    columns: Annotated[str | None, o.option("--columns", "EXPR", "What goes across the top of a cross-table.")] = None
+    bands: Annotated[
+        list[str] | None, o.option("--bands", "[FIELD=]8-,9-12,13+", "Group a field's numbers; may be repeated.")
+    ] = None
+
+
+class Drawing(NamedTuple):
+    chart: Annotated[str | None, o.option("--chart", "FILE", "Also draw a chart: .png, .svg or .html.")] = None
+    chart_kind: Annotated[
+        ChartKind | None,
+        o.option("--chart-kind", "KIND", "One of bars, at-least, at-most, lines and heat.", case_sensitive=False),
+    ] = None
+
+
+class Output(NamedTuple):
+    exact: o.Exact = False
+    format: Annotated[
+        o.FormatName | None,
+        o.option("--format", "table|json|csv|markdown", "How to print it.", case_sensitive=False),
+    ] = None
+    output: Annotated[str | None, o.option("--output", "FILE", "Write it here; the ending picks the format.")] = None
+
+
+class Running(NamedTuple):
+    jobs: Annotated[int, o.option("--jobs", "N", "Spread the work over N processes; 0 is one per core.", min=0)] = 1
+    cluster: Annotated[str | None, o.option("--cluster", "ADDRESS", "Spread the work over this Dask cluster.")] = None
+    timeout: o.Timeout = o.TIMEOUT
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """Typer sees the options of each group among the parameters, and the command gets them back as groups."""
+    groups, flat = {}, list[inspect.Parameter]()
+    for parameter in inspect.signature(command).parameters.values():
+        if isinstance(parameter.annotation, type) and issubclass(parameter.annotation, tuple):
+            group: Any = parameter.annotation
+            groups[parameter.name] = group
+            flat += [
+                inspect.Parameter(name, parameter.KEYWORD_ONLY, default=default, annotation=group.__annotations__[name])
+                for name, default in group._field_defaults.items()
+            ]
+        else:
+            flat.append(parameter.replace(kind=parameter.KEYWORD_ONLY))
+
+    @wraps(command)
+    def call(**given: Any) -> None:
+        made = {name: group(*map(given.pop, group._fields)) for name, group in groups.items()}
+        command(**given, **made)
+
+    call.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in flat}
+    return call

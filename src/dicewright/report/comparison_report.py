@@ -1,0 +1,230 @@
+"""A comparison: the odds side by side, then head to head, then the targets that match."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+from dicewright.outcomes import Number, show, to_json
+from dicewright.probability.odds import Odds, total_weight
+from dicewright.report import flat
+from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, figure_cell, value_cell
+from dicewright.report.conditions import all_conditions, shared_conditions
+from dicewright.report.odds_tables import title
+from dicewright.report.reports import ChartKind, Report
+from dicewright.report.sweep_report import INTERVALS
+from dicewright.runners.simulating import Estimate
+from dicewright.study.comparing import Comparison, Matchup, Reach, Span
+from dicewright.study.figures import Figure, chance_figure, statistic, weights_at
+from dicewright.study.parts import kind_of, outcomes_across
+from dicewright.text import exact_text, listing
+
+_SHORT_LABEL = 14
+_MANY_ROWS = 60
+_RARE = 20_000
+_STATISTICS = ("mean", "sd", "median", "min", "max")
+
+
+class ComparisonReport(Report):
+    """`matchups` has each pair's `wins`, `ties`, `loses` and `better`; `equivalents` has the matching targets."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.results, self._comparison = comparison.results, comparison
+        labels = comparison.labels
+        short = max(map(len, labels)) <= _SHORT_LABEL
+        self._names = labels if short else [chr(65 + at % 26) * (1 + at // 26) for at in range(len(labels))]
+        self._how = "at-most" if comparison.under else "at-least"
+        self._simulated = any(isinstance(result.odds, Estimate) for result in self.results)
+        self.matchups, self.equivalents = comparison.matchups, comparison.equivalents
+
+    def blocks(self, exact: bool = False) -> Iterator[Block]:
+        comparison = self._comparison
+        yield Heading(comparison.heading)
+        if lines := self._key() + shared_conditions(self.results, self._names) + [INTERVALS] * self._simulated:
+            yield "\n".join(lines)
+        if summary := list(self._summary(exact)):
+            yield Table(["", *self._names], summary)
+        for part, several in comparison.parts.items():
+            yield self._side_by_side(part, several, exact)
+        if not self.matchups:
+            if len(comparison.parts) > 1:
+                yield "To see which beats which, and the equivalent targets, pick one number with --show."
+            return
+        yield Heading("Head to head" + ", where the lower roll wins" * comparison.under)
+        yield self._head_to_head(exact)
+        yield "\n".join([*map(self._dominance, self.matchups), *self._dominance_doubts()])
+        if kind_of(next(iter(comparison.parts.values()))) != "truth":
+            yield Heading("Equivalent targets")
+            yield self._equivalents(exact)
+
+    def _key(self) -> list[str]:
+        """What each column stands for, unless the heading and its label say it all."""
+        one_mechanic = len({result.name for result in self.results}) == 1
+        lines = []
+        for name, label, result in zip(self._names, self._comparison.labels, self.results, strict=True):
+            defaults = {key: value for key, value in result.parameters.items() if f" {key}=" not in label}
+            full = label if one_mechanic or not defaults else f"{label} ({title('with', defaults)})"
+            lines += [f"{name}: {full}"] * (full != name)
+        return lines
+
+    def _summary(self, exact: bool) -> Iterator[list[Cell]]:
+        parts = self._comparison.parts
+        for part, several in parts.items():
+            for name in _STATISTICS[: None if len(parts) == 1 else 1] * (kind_of(several) == "number"):
+                figures = (statistic(odds, name) if odds else None for odds in several)
+                label = name if len(parts) == 1 else f"{name} {part}"
+                yield [Cell(label), *(figure_cell(figure, exact=exact) for figure in figures)]
+
+    def _side_by_side(self, part: str, several: Sequence[Odds | None], exact: bool) -> Table:
+        values, numbers = outcomes_across(several), kind_of(several) == "number"
+        chances = [weights_at(odds, values, "chances") if odds else [] for odds in several]
+        running = [weights_at(odds, values, self._how) if odds else [] for odds in several] * numbers
+
+        def cell(odds: Odds | None, weight: int) -> Cell:
+            if isinstance(odds, Estimate):
+                return figure_cell(chance_figure(odds, weight), exact=exact)
+            return chance_cell(weight, total_weight(odds), exact=exact) if odds and weight else Cell("-", (0, 1))
+
+        rows = []
+        for start, end in _row_spans(several, chances, len(values), fold=numbers and not exact):
+            label = (
+                value_cell(values[start])
+                if end - start == 1
+                else Cell(f"{show(values[start])} to {show(values[end - 1])}")
+            )
+            own = [cell(odds, sum(weights[start:end])) for odds, weights in zip(several, chances, strict=True)]
+            reach = [cell(odds, max(w[start:end], default=0)) for odds, w in zip(several, running, strict=False)]
+            rows.append([label, *own, *reach])
+        words = self._how.replace("-", " ")
+        return Table([part, *self._names, *[f"{name} {words}" for name in self._names] * numbers], rows)
+
+    def _head_to_head(self, exact: bool) -> Table:
+        short = any(matchup.unfinished for matchup in self.matchups)
+        rows = [
+            [
+                Cell(self._names[m.first]),
+                Cell(self._names[m.second]),
+                *(_chance(chance, exact) for chance in (m.wins, m.ties, m.loses, *[m.unfinished] * short)),
+            ]
+            for m in self.matchups
+        ]
+        return Table(["roll", "against", "wins", "ties", "loses", *["unfinished"] * short], rows)
+
+    def _dominance(self, matchup: Matchup) -> str:
+        first, second = self._names[matchup.first], self._names[matchup.second]
+        if matchup.better == "same":
+            return f"{first} and {second} have the same odds."
+        if matchup.better == "neither":
+            ahead, behind = self._spans(matchup.ahead), self._spans(matchup.behind)
+            return f"Neither is better at every threshold: {first} leads at {ahead}, and {second} at {behind}."
+        first, second = (first, second) if matchup.better == "first" else (second, first)
+        return f"{first} is at least as good as {second} at every threshold."
+
+    def _dominance_doubts(self) -> Iterator[str]:
+        if self._simulated:
+            yield "That is in these samples; close figures may be down to luck."
+        if any(result.odds.unfinished for result in self.results):
+            yield "That is among the plays that ended."
+        if any(result.odds.capped for result in self.results):
+            yield "Gaps under one in a million that the cap could have caused are not counted."
+
+    def _target(self, target: Number) -> str:
+        return show(target) + "+-"[self._comparison.under]
+
+    def _spans(self, spans: list[Span]) -> str:
+        return listing((" to ".join(map(self._target, dict.fromkeys(span))) for span in spans), most=5)
+
+    def _equivalents(self, exact: bool) -> Table:
+        def cells(reaches: Sequence[Reach]) -> list[Cell]:
+            chances = [_chance(reach.chance, exact) for reach in reaches]
+            both = chances[0]._replace(text=" or ".join(chance.text for chance in chances))
+            return [Cell(" or ".join(self._target(reach.target) for reach in reaches)), both]
+
+        rows = [[cell for reaches in ([e.own], *e.nearest) for cell in cells(reaches)] for e in self.equivalents]
+        heads = [self._names[0], *(f"nearest on {name}" for name in self._names[1:])]
+        return Table([column for head in heads for column in (head, "chance")], rows)
+
+    def table(self) -> Table:
+        return flat.rectangle(self._flat_rows())
+
+    def _flat_rows(self) -> Iterator[flat.Row]:
+        """One figure to a row, with a column for each target, so that every kind of figure fits the same table."""
+        comparison, labels = self._comparison, self._comparison.labels
+        conditions = flat.conditions_cell(
+            f"{label}: {' '.join(lines)}"
+            for label, result in zip(labels, self.results, strict=True)
+            if (lines := all_conditions(result))
+        )
+
+        def row(what: str, part: str, value: Cell, figures: Sequence[Figure | None]) -> flat.Row:
+            cells = (cell for pair in zip(labels, figures, strict=True) for cell in flat.figure_cells(*pair))
+            return [("figure", Cell(what)), ("field", Cell(part)), ("at", value), *cells, *conditions]
+
+        for part, several in comparison.parts.items():
+            values, numbers = outcomes_across(several), kind_of(several) == "number"
+            for how in ("chances", self._how)[: 1 + numbers]:
+                weights = [weights_at(odds, values, how) if odds else [] for odds in several]
+                for at, value in enumerate(values):
+                    figures = [chance_figure(o, w[at]) if o else None for o, w in zip(several, weights, strict=True)]
+                    yield row(how.replace("-", " ").removesuffix("s"), part, value_cell(value), figures)
+            for name in _STATISTICS * numbers:
+                yield row(name, part, Cell(""), [statistic(odds, name) if odds else None for odds in several])
+        if not self.matchups:
+            return
+        (part,) = comparison.parts
+        ends = {(m.first, m.second): (m.wins, m.ties, m.loses) for m in self.matchups}
+        ends |= {(second, first): chances[::-1] for (first, second), chances in ends.items()}
+        for other, label in enumerate(labels):
+            for end, what in enumerate(("wins against", "ties with", "loses to")):
+                figures = [None if at == other else Figure(ends[at, other][end], "chance") for at in range(len(labels))]
+                yield row(what, part, Cell(label), figures)
+        for own, nearest in self.equivalents:
+            for end in range(max(map(len, nearest))):
+                targets = [own, *(reaches[min(end, len(reaches) - 1)] for reaches in nearest)]
+                yield row(
+                    "equivalent target", part, value_cell(own.target), [Figure(r.target, "value") for r in targets]
+                )
+
+    def json(self) -> dict[str, Any]:
+        def reach(one: Reach) -> dict[str, Any]:
+            return {"target": to_json(one.target), "probability": exact_text(one.chance)}
+
+        matchups = [
+            {"first": m.first, "second": m.second}
+            | {name: exact_text(getattr(m, name)) for name in ("wins", "ties", "loses", "unfinished")}
+            | {"better": m.better, "ahead": to_json(tuple(m.ahead)), "behind": to_json(tuple(m.behind))}
+            for m in self.matchups
+        ]
+        equivalents = [
+            reach(e.own) | {"nearest": [list(map(reach, own)) for own in e.nearest]} for e in self.equivalents
+        ]
+        extra = {"labels": list(self._comparison.labels), "under": self._comparison.under}
+        return super().json() | extra | {"matchups": matchups, "equivalents": equivalents}
+
+    def _chart(self, kind: ChartKind | None) -> dict[str, Any]:
+        from dicewright.report.charts import results_chart
+
+        comparison = self._comparison
+        if kind is None:
+            numbers = all(kind_of(several) == "number" for several in comparison.parts.values())
+            kind = "bars" if not numbers else "at-most" if comparison.under else "at-least"
+        return results_chart(self.results, kind, comparison.labels, comparison.heading)
+
+
+def _chance(chance: Fraction, exact: bool) -> Cell:
+    return chance_cell(chance.numerator, chance.denominator, exact=exact)
+
+
+def _row_spans(
+    several: Sequence[Odds | None], chances: list[list[int]], count: int, *, fold: bool
+) -> list[tuple[int, int]]:
+    """In a long table, each end that comes to under 0.005% for every target is one row."""
+
+    def rare(step: int) -> int:
+        pairs = [(weights[::step], total_weight(odds)) for odds, weights in zip(several, chances, strict=True) if odds]
+        rows = min(sum(so_far * _RARE < total for so_far in accumulate(weights)) for weights, total in pairs)
+        return rows if 2 < rows < count else 0
+
+    low, high = (rare(1), count - rare(-1)) if fold and count > _MANY_ROWS else (0, count)
+    spans = [(0, low), *((at, at + 1) for at in range(low, high)), (max(low, high), count)]
+    return [(start, end) for start, end in spans if start < end]

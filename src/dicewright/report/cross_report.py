@@ -1,0 +1,76 @@
+"""Cross-tables: one field by another, with the totals of each."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from dicewright import limits
+from dicewright.outcomes import show
+from dicewright.report import flat
+from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, figure_cell, value_cell
+from dicewright.report.conditions import all_conditions
+from dicewright.report.odds_tables import title
+from dicewright.report.reports import ChartKind, Report
+from dicewright.report.sweep_report import INTERVALS
+from dicewright.runners.simulating import Estimate
+from dicewright.study.figures import chance_figure
+from dicewright.study.parts import CrossTable, cross_table, outcomes_across, parts_of
+from dicewright.study.questions import Result
+from dicewright.study.sweeps import Sweep
+
+_MOST_SQUARES = 1_000_000
+
+
+class CrossReport(Report):
+    def __init__(self, sweep: Sweep) -> None:
+        self.results, self._sweep = sweep.results, sweep
+
+    def blocks(self, exact: bool = False) -> Iterator[Block]:
+        for result in self.results:
+            yield Heading(title(result.name, result.parameters))
+            if lines := all_conditions(result) + [INTERVALS] * isinstance(result.odds, Estimate):
+                yield "\n".join(lines)
+            yield _with_totals(result, exact) if result.odds else "There are no outcomes."
+
+    def table(self) -> Table:
+        tops = outcomes_across(list(parts_of(result).values())[-1] for result in self.results if result.odds)
+        return flat.rectangle(row for result in self.results for row in self._rows(result, tops))
+
+    def _rows(self, result: Result, tops: list[Any]) -> Iterator[flat.Row]:
+        named = len(self.results) > 1 and not self._sweep.axes
+        before = [*[("name", Cell(result.name))] * named, *flat.setting_cells(result.parameters, self._sweep.axes)]
+        after = flat.conditions_cell(all_conditions(result))
+        if not result.odds:
+            yield [*before, *after]
+            return
+        table = _checked(result)
+        for side in table.rows:
+            figures = {top: chance_figure(result.odds, table.weights.get((side, top), 0)) for top in tops}
+            cells = (c for top in tops for c in flat.figure_cells(f"{table.names[1]} = {show(top)}", figures[top]))
+            yield [*before, (table.names[0], value_cell(side)), *cells, *after]
+
+    def _chart(self, kind: ChartKind | None) -> dict[str, Any]:
+        from dicewright.report.charts import results_chart, sweep_chart
+
+        return sweep_chart(self._sweep, kind) if kind == "lines" else results_chart(self.results, kind or "heat")
+
+
+def _checked(result: Result) -> CrossTable:
+    table = cross_table(result)
+    if (squares := len(table.rows) * len(table.columns)) > _MOST_SQUARES:
+        raise limits.over("cells in a cross-table", squares, _MOST_SQUARES, "group the numbers with --bands")
+    return table
+
+
+def _with_totals(result: Result, exact: bool) -> Table:
+    table = _checked(result)
+
+    def cell(weight: int) -> Cell:
+        if isinstance(result.odds, Estimate):
+            return figure_cell(chance_figure(result.odds, weight), exact=exact)
+        return chance_cell(weight, table.total, exact=exact) if weight else Cell("-", (0, 1))
+
+    weights = [[table.weights.get((side, top), 0) for top in table.columns] for side in table.rows]
+    weights.append(list(map(sum, zip(*weights, strict=True))))
+    sides = [*map(value_cell, table.rows), Cell("all")]
+    rows = [[side, *map(cell, row), cell(sum(row))] for side, row in zip(sides, weights, strict=True)]
+    return Table([" \\ ".join(table.names), *map(show, table.columns), "all"], rows)

@@ -1,0 +1,90 @@
+"""Results as rectangles: a value in every cell, and the conditions in a column beside the rows that they are about."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from dicewright.outcomes import fields_of
+from dicewright.probability.odds import total_weight, weighted
+from dicewright.report.blocks import Cell, Table, figure_cell, value_cell
+from dicewright.report.conditions import all_conditions
+from dicewright.runners.simulating import Estimate, wilson_interval
+from dicewright.study.figures import Figure, weights_at
+from dicewright.study.parts import kind_of, parts_of
+from dicewright.study.questions import Result
+
+Row = Sequence[tuple[str, Cell]]
+
+_EMPTY = Cell("")
+_CONDITIONS = "conditions"
+
+
+def rectangle(rows: Iterable[Row]) -> Table:
+    """Cells are lined up by the name of their column, and by their order among those of that name."""
+    keyed = []
+    for row in rows:
+        cells: dict[tuple[str, int], Cell] = {}
+        for name, cell in row:
+            repeat = 0
+            while (name, repeat) in cells:
+                repeat += 1
+            cells[name, repeat] = cell
+        keyed.append(cells)
+    keys = sorted(dict.fromkeys(key for cells in keyed for key in cells), key=lambda key: key[0] == _CONDITIONS)
+    return Table([name for name, _ in keys], [[cells.get(key, _EMPTY) for key in keys] for cells in keyed])
+
+
+def number(value: int | Fraction | float, total: int = 1) -> Cell:
+    top, bottom = value.as_integer_ratio()
+    return Cell("", (top, bottom * total))
+
+
+def figure_cells(name: str, figure: Figure | None) -> Row:
+    if figure is None:
+        return [(name, _EMPTY)]
+    cell = figure_cell(figure._replace(interval=None))
+    if figure.unit == "root":
+        cell = cell._replace(rounded=True)
+    return [(name, cell), *_interval_cells(name, figure.interval)]
+
+
+def _interval_cells(name: str, interval: tuple[float | Fraction, float | Fraction] | None) -> Row:
+    ends = zip(("low", "high"), interval or (), strict=False)
+    return [(f"{name} 95% {end}", number(value)._replace(rounded=True)) for end, value in ends]
+
+
+def conditions_cell(lines: Iterable[str]) -> Row:
+    text = " ".join(lines)
+    return [(_CONDITIONS, Cell(text))] if text else []
+
+
+def setting_cells(parameters: Mapping[str, object], names: Iterable[str]) -> Row:
+    return [(name, value_cell(parameters[name])) for name in names]
+
+
+def outcome_rows(result: Result, before: Row = ()) -> Iterator[Row]:
+    """A row for each outcome with all its fields, so that nothing of the odds is lost."""
+    odds, total = result.odds, total_weight(result.odds)
+    after = [
+        *([("best play", number(result.best.value))] if result.best else []),
+        *conditions_cell(all_conditions(result)),
+    ]
+    if not odds:
+        yield [*before, *after]
+        return
+    parts = parts_of(result)
+    names, ordered = list(parts), len(parts) == 1 and kind_of(parts.values()) == "number"
+    running = {how: weights_at(odds, list(odds), how) for how in ("at-least", "at-most") if ordered}
+    for at, (outcome, weight) in enumerate(weighted(odds)):
+        fields = fields_of(outcome) or {}
+        if fields.keys() == parts.keys():
+            values = [fields[name] for name in names]
+        else:
+            values = outcome if len(names) > 1 else [outcome]
+        yield [
+            *before,
+            *zip(names, map(value_cell, values), strict=True),
+            ("chance", number(weight, total)),
+            *_interval_cells("chance", wilson_interval(weight, total) if isinstance(odds, Estimate) else None),
+            *((how.replace("-", " "), number(weights[at], total)) for how, weights in running.items()),
+            *after,
+        ]

@@ -1,0 +1,110 @@
+"""`Report`: the answer to a study, which can be printed, exported or drawn."""
+
+import codecs
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any, Literal, get_args
+
+from dicewright.errors import DicewrightError
+from dicewright.files import write_whole
+from dicewright.report.blocks import Block, Table
+from dicewright.report.terminal import Screen, as_text
+from dicewright.study.questions import Result
+from dicewright.text import listing, shorten
+
+Format = Literal["table", "json", "csv", "markdown"]
+ChartKind = Literal["bars", "at-least", "at-most", "lines", "heat"]
+
+FORMATS: dict[str, Format] = {".txt": "table", ".json": "json", ".csv": "csv", ".md": "markdown"}
+_PLAIN = Screen(width=120, wrap=False)
+
+
+def ending_of(path: str | os.PathLike[str]) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def file_content(text: str, format: Format) -> bytes:
+    """Excel reads accents in a CSV file properly only after a byte-order mark."""
+    return codecs.BOM_UTF8 * (format == "csv" and not text.isascii()) + text.encode()
+
+
+class Report(ABC):
+    """Print it for its tables. `rows()` has the exact figures, and `save` writes any export or chart."""
+
+    results: Sequence[Result]
+    """The odds behind it, each with its `name`, `parameters` and `odds`."""
+
+    @abstractmethod
+    def blocks(self, exact: bool = False) -> Iterable[Block]:
+        """The report as people read it."""
+
+    @abstractmethod
+    def table(self) -> Table:
+        """The report as one rectangle, for programs and spreadsheets."""
+
+    def json(self) -> dict[str, Any]:
+        from dicewright.report.json_results import document, result_json
+
+        return document(map(result_json, self.results))
+
+    def chart(self, kind: ChartKind | None = None) -> dict[str, Any]:
+        """A Vega-Lite spec; by default, of the kind that suits the study."""
+        if kind is not None and kind not in get_args(ChartKind):
+            hint = f"the kinds are {listing(get_args(ChartKind))}"
+            raise DicewrightError(f"there is no kind of chart called {shorten(str(kind))}", hint=hint)
+        return self._chart(kind)
+
+    @abstractmethod
+    def _chart(self, kind: ChartKind | None) -> dict[str, Any]: ...
+
+    @property
+    def notes(self) -> list[str]:
+        """Doubts about how the question was read."""
+        return list(dict.fromkeys(note for result in self.results for note in result.notes))
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The rows of the CSV export, with numbers as `int` or `Fraction`, and None for an empty cell."""
+        from dicewright.study.labels import numbered
+
+        def value(text: str, number: tuple[int, int] | None) -> Any:
+            exact = number and Fraction(*number)
+            return (text or None) if exact is None else int(exact) if exact.denominator == 1 else exact
+
+        table = self.table()
+        names = numbered(table.columns)
+        return [{name: value(*cell[:2]) for name, cell in zip(names, row, strict=True)} for row in table.rows]
+
+    def text(self, format: Format = "table", *, exact: bool = False, screen: Screen = _PLAIN) -> str:
+        if format == "table":
+            return as_text(self.blocks(exact), screen)
+        if format == "json":
+            from dicewright.report.json_results import dump
+
+            return dump(self.json())
+        if format not in get_args(Format):
+            hint = f"the formats are {listing(get_args(Format))}"
+            raise DicewrightError(f"there is no format called {shorten(str(format))}", hint=hint)
+        from dicewright.report.exports import as_csv, as_markdown
+
+        return as_csv([self.table()], exact=exact) if format == "csv" else as_markdown(self.blocks(exact))
+
+    def save(self, path: str | os.PathLike[str], kind: ChartKind | None = None, *, exact: bool = False) -> None:
+        """Write an export (.csv, .md, .json, .txt) or a chart (.png, .svg, .html), whole or not at all."""
+        from dicewright.report.chart_files import ENDINGS, render
+
+        ending = ending_of(path)
+        if ending in ENDINGS:
+            write_whole(path, render(self.chart(kind), ending))
+        elif ending in FORMATS:
+            write_whole(path, file_content(self.text(FORMATS[ending], exact=exact), FORMATS[ending]))
+        else:
+            hint = f"end its name in {listing([*FORMATS, *ENDINGS], 'or')}"
+            raise DicewrightError(f"cannot tell what to write to {os.fspath(path)}", hint=hint)
+
+    def __repr__(self) -> str:
+        return self.text().rstrip("\n")
+
+    def _repr_markdown_(self) -> str:
+        return self.text("markdown")

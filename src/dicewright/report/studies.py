@@ -1,0 +1,147 @@
+"""Each study as one Python call. They take what the command line takes; docs/studies.md has examples."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager
+from fractions import Fraction
+from typing import Any, TypedDict, Unpack
+
+from dicewright.errors import DicewrightError
+from dicewright.expressions import Measure
+from dicewright.report.claims_report import ClaimsReport
+from dicewright.report.comparison_report import ComparisonReport
+from dicewright.report.cross_report import CrossReport
+from dicewright.report.sweep_report import Layout, SweepReport
+from dicewright.report.tuning_report import TuningReport
+from dicewright.runners.simulating import Mapper
+from dicewright.study.comparing import run_comparison
+from dicewright.study.figures import read_amount, read_statistics
+from dicewright.study.held import Subject, target_of
+from dicewright.study.questions import Question
+from dicewright.study.spreading import spread
+from dicewright.study.sweeps import run_sweep
+from dicewright.study.tuning import run_tuning
+from dicewright.text import suggest
+
+Parameters = Mapping[str, Any]
+"""A list, a range or text such as `"8..14"` sweeps; text such as `"hp + 2"` follows other parameters."""
+
+
+class Workers(TypedDict, total=False):
+    """Where the work runs: `jobs` processes, the Dask cluster at an address, or any executor."""
+
+    jobs: int
+    cluster: str | None
+    executor: Executor | None
+
+
+class Settings(Workers, total=False):
+    """As the options of the same names. With `maximize` or `minimize`, the odds are those of best play."""
+
+    where: Measure | None
+    choose: Mapping[str, Any]
+    maximize: Measure | None
+    minimize: Measure | None
+    depth: int | None
+    samples: int | None
+    seed: int | None
+
+
+def sweep(
+    target: Subject,
+    parameters: Parameters | None = None,
+    *,
+    show: Measure | Sequence[Measure] = (),
+    statistics: str | Sequence[str] = (),
+    bands: str | Mapping[str, str] | None = None,
+    layout: Layout | None = None,
+    **settings: Unpack[Settings],
+) -> SweepReport:
+    """Statistics for each combination of parameters: `sweep("real3d.check", {"skill": range(8, 15)})`."""
+    names = read_statistics([statistics] if isinstance(statistics, str) else statistics)
+    question = _question(target, parameters, show, bands, settings)
+    with _workers(settings) as mapper:
+        return SweepReport(run_sweep(question, mapper), names, layout)
+
+
+def cross_table(
+    target: Subject,
+    rows: Measure,
+    columns: Measure,
+    parameters: Parameters | None = None,
+    *,
+    bands: str | Mapping[str, str] | None = None,
+    **settings: Unpack[Settings],
+) -> CrossReport:
+    """The chance of each pair of values of two fields or expressions."""
+    question = _question(target, parameters, (rows, columns), bands, settings)
+    with _workers(settings) as mapper:
+        return CrossReport(run_sweep(question, mapper))
+
+
+def compare(
+    *targets: Subject | tuple[Subject, Parameters],
+    show: Measure | Sequence[Measure] = (),
+    at: Iterable[int | Fraction] = (),
+    under: bool = False,
+    **settings: Unpack[Settings],
+) -> ComparisonReport:
+    """Targets side by side; each may come paired with its parameters. `show` is for all of them, or one for each."""
+    pairs = [target if isinstance(target, tuple) else (target, {}) for target in targets]
+    questions = [_question(target, parameters, show, None, settings) for target, parameters in pairs]
+    with _workers(settings) as mapper:
+        numbers = [read_amount(number, "a target number", "value") for number in at]
+        return ComparisonReport(run_comparison(questions, mapper, at=numbers, under=under))
+
+
+def tune(
+    target: Subject,
+    parameters: Parameters,
+    *,
+    goal: int | float | Fraction | str,
+    mean: Measure | None = None,
+    chance: Measure | None = None,
+    **settings: Unpack[Settings],
+) -> TuningReport:
+    """The parameters that bring a `mean` or a `chance` nearest to `goal`: a number, "75%", "highest" or "lowest"."""
+    question = _question(target, parameters, (), None, settings)
+    with _workers(settings) as mapper:
+        return TuningReport(run_tuning(question, goal, mean, chance, mapper))
+
+
+def check_claims(
+    *paths: str | os.PathLike[str], built_in: bool = False, trust: bool = False, **workers: Unpack[Workers]
+) -> ClaimsReport:
+    """The verdict on each claim in these files; with `built_in`, on the essays' claims first."""
+    from dicewright.study.checking import check_files
+
+    _check_names(workers, Workers)
+    with _workers(workers) as mapper:
+        return ClaimsReport(check_files(paths, built_in, trust, mapper))
+
+
+def _question(
+    target: Subject,
+    parameters: Parameters | None,
+    show: Measure | Sequence[Measure],
+    bands: str | Mapping[str, str] | None,
+    settings: Settings,
+) -> Question:
+    _check_names(settings, Settings)
+    own: dict[str, Any] = {k: v for k, v in settings.items() if k not in ("choose", *Workers.__annotations__)}
+    shown = (show,) if isinstance(show, str) or callable(show) else tuple(show)
+    grouped = {"": bands} if isinstance(bands, str) else bands or {}
+    return Question(target_of(target), parameters or {}, settings.get("choose", {}), shown, bands=grouped, **own)
+
+
+def _check_names(settings: Mapping[str, Any], kind: type) -> None:
+    for name in settings.keys() - kind.__annotations__.keys():
+        hint = suggest(name, kind.__annotations__, "the settings")
+        if kind is Settings:
+            hint += f" (a parameter goes in a dict, as in {{{name!r}: ...}})"
+        raise DicewrightError(f"there is no setting called {name}", hint=hint)
+
+
+def _workers(settings: Workers) -> AbstractContextManager[Mapper]:
+    return spread(settings.get("jobs", 1), settings.get("cluster"), settings.get("executor"))

@@ -1,0 +1,77 @@
+"""Numbers grouped into bands, spelt as rulebooks do: `8-,9-12,13+`."""
+
+import re
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from dicewright.errors import DicewrightError
+from dicewright.outcomes import fields_of, is_number, plain, show
+from dicewright.probability.odds import Odds
+from dicewright.text import find_name, shorten, straighten, suggest
+
+_NUMBER = r"(-?\d{1,100}(?:\.\d{1,100})?)"
+_BAND = re.compile(rf"{_NUMBER}\s*(?:([+-])|(?:-|\.\.|to)\s*{_NUMBER})?")
+_HOW = "write bands as 8-,9-12,13+ (8 or less, 9 to 12, 13 or more)"
+_REST = "other"
+
+
+class Band(NamedTuple):
+    label: str
+    least: Fraction | float
+    most: Fraction | float
+
+
+def read_bands(text: str) -> list[Band]:
+    """The bands from low to high."""
+    bands = []
+    for label in (piece.strip() for piece in straighten(text).split(",")):
+        found = _BAND.fullmatch(label)
+        if not found:
+            raise DicewrightError(f"cannot read {shorten(label) or 'nothing'} as a band", hint=_HOW)
+        first, last = Fraction(found[1]), Fraction(found[3] or found[1])
+        if first > last:
+            raise DicewrightError(f"the band {label} runs backwards", hint="put the lower end first")
+        bands.append(
+            Band(label, float("-inf") if found[2] == "-" else first, float("inf") if found[2] == "+" else last)
+        )
+    bands.sort(key=lambda band: band.least)
+    for lower, higher in pairwise(bands):
+        if lower.most >= higher.least:
+            raise DicewrightError(f"the bands {lower.label} and {higher.label} overlap", hint=_HOW)
+    return bands
+
+
+def banded(odds: Odds, wanted: Mapping[str, str], shown: str = "value") -> Odds:
+    """The odds with the numbers of some fields replaced by their bands; `other` takes those in none.
+
+    An empty name stands for the first field. `shown` is what a result without fields is called.
+    """
+    fields = odds.fields or (shown, "value")
+    chosen: dict[str, list[Band]] = {}
+    for typed, text in wanted.items():
+        name = find_name(typed, fields) if typed else fields[0]
+        if name is None:
+            hint = suggest(typed, dict.fromkeys(fields), "the fields shown")
+            raise DicewrightError(f"there is no field called {shorten(typed)} to put in bands", hint=hint)
+        if name in chosen or (chosen and not odds.fields):
+            raise DicewrightError(f"{name} is given bands twice", hint="name the field of each, as in total=8-,9+")
+        chosen[name] = read_bands(text)
+
+    def label(name: str, value: Any) -> str:
+        if not is_number(number := plain(value)) or isinstance(number, bool):
+            hint = "name a field that is a number, as in total=8-,9-12,13+"
+            raise DicewrightError(f"{name} cannot go in bands, since it can be {shorten(show(value))}", hint=hint)
+        return next((band.label for band in chosen[name] if band.least <= number <= band.most), _REST)
+
+    def regroup(outcome: Any) -> Any:
+        own = fields_of(outcome)
+        if own is None or fields[0] not in own:
+            return label(next(iter(chosen)), outcome)
+        return {name: label(name, value) if name in chosen else value for name, value in own.items()}
+
+    grouped = odds.map(regroup)
+    orders = tuple((*(band.label for band in bands), _REST) for bands in chosen.values())
+    grouped._vocabularies = orders + odds._vocabularies
+    return grouped

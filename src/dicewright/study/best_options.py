@@ -1,0 +1,91 @@
+"""Which options best play takes across a sweep, and where that changes."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from dicewright.outcomes import in_order, show
+from dicewright.runners.solving.strategy import Advice, SecretAdvice, mix_text
+from dicewright.study.questions import BestPlay, Result
+from dicewright.study.sweeps import Sweep
+from dicewright.text import listing, percent
+
+
+class Pick(NamedTuple):
+    """What best play does at a decision. `options` leaves out the shares, which drift without being news."""
+
+    text: str
+    options: str
+
+
+class Change(NamedTuple):
+    """Between two neighbouring combinations, along the parameter `axis`."""
+
+    decision: str
+    axis: str
+    before: Result
+    after: Result
+    was: str
+    now: str
+
+
+_UNREACHED = Pick("not reached", "not reached")
+
+
+def best_options(sweep: Sweep) -> dict[str, list[Pick]]:
+    """For each decision that best play ever reaches, its pick in each combination."""
+    picks = [dict(_picks(result.best)) if result.best else {} for result in sweep.results]
+    names = dict.fromkeys(name for own in picks for name in own)
+    return {name: [own.get(name, _UNREACHED) for own in picks] for name in names}
+
+
+def changes(sweep: Sweep) -> list[Change]:
+    """Along the last swept parameter, with the others held still."""
+    if not sweep.axes:
+        return []
+    axis, results = sweep.axes[-1], sweep.results
+    run = len(sweep.values(axis))
+    return [
+        Change(decision, axis, results[at - 1], results[at], picks[at - 1].options, picks[at].options)
+        for decision, picks in best_options(sweep).items()
+        for at in range(len(results))
+        if at % run and picks[at - 1].options != picks[at].options
+    ]
+
+
+def _picks(best: BestPlay) -> Iterator[tuple[str, Pick]]:
+    groups: dict[str, list[Advice | SecretAdvice]] = {}
+    for advice in best.strategy:
+        groups.setdefault(advice.decision + " (foe)" * (getattr(advice, "by", "") == "foe"), []).append(advice)
+    for name, group in groups.items():
+        if group[0].decision in best.idle_decisions:
+            yield name, Pick("any", "any")
+        elif secret := [advice for advice in group if isinstance(advice, SecretAdvice)]:
+            yield name, _secret_pick(secret)
+        else:
+            yield name, _open_pick([advice for advice in group if isinstance(advice, Advice)])
+
+
+def _open_pick(group: list[Advice]) -> Pick:
+    if len(group) == 1:
+        (advice,) = group
+        tied = [option for option, worth in advice.worth.items() if worth == advice.worth[advice.option]]
+        text = listing(map(show, tied), "or", most=4)
+        return Pick(text, text)
+    total = sum((advice.times for advice in group), Fraction(0))
+    shares = (f"{show(advice.option)} ({percent(advice.times / total)})" for advice in group)
+    return Pick(listing(shares, most=4), f"{_options([advice.option for advice in group])}, by situation")
+
+
+def _secret_pick(group: list[SecretAdvice]) -> Pick:
+    mine = _options([option for advice in group for option, share in advice.mine.items() if share])
+    theirs = _options([option for advice in group for option, share in advice.theirs.items() if share])
+    options = f"{mine} against {theirs}"
+    if len(group) > 1:
+        return Pick(f"{options}, by situation", options)
+    return Pick(f"{mix_text(group[0].mine)} against {mix_text(group[0].theirs)}", options)
+
+
+def _options(options: list[Any]) -> str:
+    distinct = sorted(dict.fromkeys(options), key=show)
+    return listing(map(show, in_order(distinct)), most=len(distinct))

@@ -1,0 +1,235 @@
+"""Claims about a game, and their verdicts. `claim_files` reads them from TOML."""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from dicewright import progress
+from dicewright.errors import DicewrightError, Place
+from dicewright.expressions import parse
+from dicewright.outcomes import Number, is_number, show
+from dicewright.probability.odds import Odds
+from dicewright.runners.simulating import Mapper
+from dicewright.runners.solving.game import Choice
+from dicewright.runners.transcript import Decided
+from dicewright.study.figures import Figure, measured
+from dicewright.study.questions import Question, Result, answer, best_play_of, shown_in, solution_for
+from dicewright.study.spreading import WorkerError
+from dicewright.text import find_name, shorten, suggest
+
+BOUNDS: dict[str, Callable[[Any, Any], bool]] = {
+    "equals": operator.eq,
+    "at_least": operator.ge,
+    "at_most": operator.le,
+    "above": operator.gt,
+    "below": operator.lt,
+}
+
+
+def _steps(values: Sequence[Number]) -> list[Number]:
+    return [after - before for before, after in pairwise(values)]
+
+
+ORDERS: dict[str, Callable[[Sequence[Number]], bool]] = {
+    "rising": lambda values: all(step > 0 for step in _steps(values)),
+    "falling": lambda values: all(step < 0 for step in _steps(values)),
+    "never_falling": lambda values: all(step >= 0 for step in _steps(values)),
+    "never_rising": lambda values: all(step <= 0 for step in _steps(values)),
+    "same": lambda values: not any(_steps(values)),
+    "diminishing": lambda values: ORDERS["rising"](values) and ORDERS["falling"](_steps(values)),
+}
+
+
+class Job(NamedTuple):
+    """One calculation. With `dice` it is a single play with those faces; with `stakes`, decisions are weighed."""
+
+    question: Question
+    dice: tuple[Any, ...] | None = None
+    stakes: bool = False
+
+
+@dataclass(frozen=True)
+class Probe:
+    """A figure to measure: `how` is `chance`, `mean`, `matters` and so on, and `what` its expression or decision."""
+
+    job: Job
+    how: str
+    what: str
+    place: Callable[[], Place]
+
+
+class Bound(NamedTuple):
+    """`kind` is `about`, with a tolerance, or one of BOUNDS. `text` is the bound as its author wrote it."""
+
+    kind: str
+    value: Fraction
+    within: Fraction
+    text: str
+
+    def met_by(self, figure: Number) -> bool:
+        return (
+            abs(figure - self.value) <= self.within if self.kind == "about" else BOUNDS[self.kind](figure, self.value)
+        )
+
+
+@dataclass(frozen=True)
+class Case:
+    """One figure and its bounds. Without a formula over named probes, there is one probe."""
+
+    label: str
+    probes: Mapping[str, Probe]
+    formula: str | None
+    bounds: Sequence[Bound]
+    place: Callable[[], Place]
+
+
+@dataclass(frozen=True)
+class Claim:
+    says: str
+    source: str
+    cases: Sequence[Case]
+    order: str | None = None
+
+
+class Reading(NamedTuple):
+    """What a probe found. `notes` are doubts, such as a word that no outcome has."""
+
+    what: str
+    figure: Figure
+    result: Result
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Finding:
+    label: str
+    what: str
+    figure: Figure
+    wanted: str
+    held: bool
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    says: str
+    source: str
+    findings: Sequence[Finding]
+    order: str | None = None
+
+    @property
+    def in_order(self) -> bool:
+        return self.order is None or ORDERS[self.order]([finding.figure.value for finding in self.findings])
+
+    @property
+    def held(self) -> bool:
+        return self.in_order and all(finding.held for finding in self.findings)
+
+
+class _Worked(NamedTuple):
+    result: Result
+    stakes: Mapping[str, Fraction]
+
+
+def check_all(claims: Sequence[Claim], mapper: Mapper = map) -> list[Verdict]:
+    """A calculation that several claims need is done once."""
+    probes: dict[Any, Probe] = {}
+    for probe in (probe for claim in claims for case in claim.cases for probe in case.probes.values()):
+        probes.setdefault(_key(probe.job), probe)
+    found, worked = iter(mapper(_work, [probe.job for probe in probes.values()])), dict[Any, _Worked]()
+    for key, probe in probes.items():
+        progress.tell("calculations", len(worked), len(probes))
+        with placed(probe.place):
+            worked[key] = next(found)
+    return [
+        Verdict(claim.says, claim.source, [_finding(case, worked) for case in claim.cases], claim.order)
+        for claim in claims
+    ]
+
+
+@contextmanager
+def placed(place: Callable[[], Place]) -> Iterator[None]:
+    """An error in the block points at the claim, unless it already points into a file."""
+    try:
+        yield
+    except DicewrightError as error:
+        if isinstance(error, WorkerError):
+            raise
+        if error.place and error.place.source:
+            if error.place.source != place().source:
+                error.message += f" (for the claim at {place()})"
+        else:
+            error.place = place()
+        raise
+
+
+def _key(job: Job) -> Any:
+    question = vars(job.question)
+    return question["target"], repr([value for name, value in question.items() if name != "target"]), job[1:]
+
+
+def _work(job: Job) -> _Worked:
+    question = job.question
+    if job.dice is None and not job.stakes:
+        return _Worked(answer(question)[0], {})
+    (mechanic,) = question.mechanics()
+    if job.dice is not None:
+        play = mechanic.play(dice=job.dice)
+        assumed = {e.name: [e.option] for e in play.transcript if isinstance(e, Decided) and e.how == "default"}
+        result = Result(mechanic.name, mechanic.parameters, Odds({play.value: 1}), (), None, question.choices, assumed)
+        return _Worked(shown_in(result, question), {})
+    solution = solution_for(question, mechanic)
+    stakes: dict[str, Fraction] = {}
+    values = solution._values
+    for at in (*values.best, *values.mixes):
+        choice = values.nodes[at]
+        assert isinstance(choice, Choice)
+        worths = [worth for target in choice.targets if (worth := values.worth(target)) is not None]
+        stakes[choice.decision.name] = max(stakes.get(choice.decision.name, Fraction(0)), max(worths) - min(worths))
+    best = best_play_of(question, solution)
+    return _Worked(
+        Result(mechanic.name, mechanic.parameters, solution.odds, choices=question.choices, best=best), stakes
+    )
+
+
+def _finding(case: Case, worked: Mapping[Any, _Worked]) -> Finding:
+    readings, wanted, held = {}, [bound.text for bound in case.bounds], True
+    for name, probe in case.probes.items():
+        with placed(probe.place):
+            readings[name], matters = _reading(probe, worked[_key(probe.job)])
+        if probe.how == "matters" and case.formula is None:
+            wanted, held = ["it to matter", *wanted], matters
+    if case.formula is None:
+        ((what, figure, _, _),) = readings.values()
+    else:
+        with placed(case.place):
+            value = parse(case.formula).evaluate({name: reading.figure.value for name, reading in readings.items()})
+            if not is_number(value) or isinstance(value, bool):
+                hint = "give a number, and put the test in a key such as above = 0"
+                raise DicewrightError(f"the formula gives {shorten(show(value))}, not a number", hint=hint)
+        rounded = any(reading.figure.unit == "root" for reading in readings.values())
+        as_percent = any("%" in bound.text for bound in case.bounds)
+        what, figure = case.formula, Figure(value, "root" if rounded else "share" if as_percent else "mean")
+    held = held and all(bound.met_by(figure.value) for bound in case.bounds)
+    return Finding(case.label, what, figure, " and ".join(wanted), held, readings)
+
+
+def _reading(probe: Probe, worked: _Worked) -> tuple[Reading, bool]:
+    result = worked.result
+    if probe.how != "matters":
+        figure, notes = measured(result, probe.how, probe.what)
+        what = probe.what if probe.how == "value" else f"{probe.how}{' of' * (probe.how == 'chance')} {probe.what}"
+        return Reading(what, figure, result, notes), True
+    name = find_name(probe.what, worked.stakes)
+    if name is None:
+        hint = (
+            suggest(probe.what, worked.stakes, "the open decisions") if worked.stakes else "nothing is left to decide"
+        )
+        raise DicewrightError(f"{result.name} has no open decision called {shorten(probe.what)}", hint=hint)
+    assert result.best
+    reading = Reading(f"most at stake in {name}", Figure(worked.stakes[name], "mean"), result)
+    return reading, name not in result.best.idle_decisions

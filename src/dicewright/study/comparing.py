@@ -1,0 +1,209 @@
+"""Several targets side by side: who beats whom, who is better at every threshold, and which targets match."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate, combinations, groupby
+from typing import Literal, NamedTuple
+
+from dicewright import limits
+from dicewright.errors import DicewrightError
+from dicewright.outcomes import Number, plain
+from dicewright.probability.odds import Odds, total_weight
+from dicewright.runners.draws import pick_seed
+from dicewright.runners.simulating import Mapper
+from dicewright.study.labels import heading_and_settings, numbered, settings_text
+from dicewright.study.parts import kind_of, parts_across
+from dicewright.study.questions import Question, Result, shown_in
+from dicewright.study.sweeps import answer_all, expand
+from dicewright.text import counted
+
+MOST_TARGETS = 50
+_MOST_THRESHOLDS = 30
+_MOST_DOUBT = Fraction(1, 10**6)
+
+Span = tuple[Number, Number]
+
+
+class Matchup(NamedTuple):
+    """Two results, by their places, rolled independently. `wins` is the chance that the first is higher.
+
+    `ahead` and `behind` are the spans of thresholds that the first is likelier, or less likely, to reach.
+    """
+
+    first: int
+    second: int
+    wins: Fraction
+    ties: Fraction
+    loses: Fraction
+    ahead: list[Span]
+    behind: list[Span]
+
+    @property
+    def unfinished(self) -> Fraction:
+        return 1 - self.wins - self.ties - self.loses
+
+    @property
+    def better(self) -> Literal["first", "second", "same", "neither"]:
+        """Which is at least as good at every threshold."""
+        if self.ahead:
+            return "neither" if self.behind else "first"
+        return "second" if self.behind else "same"
+
+
+class Reach(NamedTuple):
+    """A target number and the chance of making it."""
+
+    target: Number
+    chance: Fraction
+
+
+class Equivalent(NamedTuple):
+    """A target for the first result, and for each other result the nearest target, or the two that tie."""
+
+    own: Reach
+    nearest: list[list[Reach]]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """With `under`, low is good: a target is made by rolling it or less, and the lower roll wins."""
+
+    results: Sequence[Result]
+    labels: Sequence[str]
+    heading: str
+    at: Sequence[Number] = ()
+    under: bool = False
+
+    @cached_property
+    def parts(self) -> dict[str, list[Odds | None]]:
+        return parts_across(self.results)
+
+    @cached_property
+    def numbers(self) -> list[Odds]:
+        """The odds of each result if they are all single numbers, which is what can be ranked; else nothing."""
+        several = next(iter(self.parts.values()), [])
+        if len(self.parts) != 1 or not all(several) or kind_of(several) == "other":
+            return []
+        return [odds.map(lambda value: plain(value) + 0) for odds in several if odds]
+
+    @cached_property
+    def matchups(self) -> list[Matchup]:
+        return [self._matchup(*pair) for pair in combinations(range(len(self.numbers)), 2)]
+
+    def _matchup(self, first: int, second: int) -> Matchup:
+        mine, theirs = self.numbers[first], self.numbers[second]
+        values = sorted({*mine, *theirs}, reverse=not self.under)
+        a, b = ([odds._weights.get(value, 0) for value in values] for odds in (mine, theirs))
+        a_reach, b_reach = list(accumulate(a)), list(accumulate(b))
+        a_ended, b_ended, total = a_reach[-1], b_reach[-1], total_weight(mine) * total_weight(theirs)
+        ties = sum(x * y for x, y in zip(a, b, strict=True))
+        wins = sum(x * (b_ended - y) for x, y in zip(a, b_reach, strict=True))
+        # A gap within what the depth of an exploding die cut off might be the cut's doing. A depth so low that
+        # it cuts off much was asked for, and is taken as part of the rule.
+        doubt = int(min(mine.capped + theirs.capped, _MOST_DOUBT) * a_ended * b_ended)
+        gaps = [x * b_ended - y * a_ended for x, y in zip(a_reach, b_reach, strict=True)]
+        leads = sorted(zip(values, ((gap > doubt) - (gap < -doubt) for gap in gaps), strict=True))
+        spans: dict[int, list[Span]] = {1: [], 0: [], -1: []}
+        for lead, run in groupby(leads, key=lambda pair: pair[1]):
+            reached = [value for value, _ in run]
+            spans[lead].append((reached[0], reached[-1]))
+        chances = (Fraction(weight, total) for weight in (wins, ties, a_ended * b_ended - wins - ties))
+        return Matchup(first, second, next(chances), next(chances), next(chances), spans[1], spans[-1])
+
+    @cached_property
+    def equivalents(self) -> list[Equivalent]:
+        """For the targets in `at`; by default each outcome of the first result, or a spread of them."""
+        if not self.numbers:
+            return []
+        own, *others = (_Ladder(odds, self.under) for odds in self.numbers)
+        targets = self.at or sorted(own.values)
+        if not self.at and len(targets) > _MOST_THRESHOLDS:
+            targets = sorted({own.nearest(Fraction(share, 20))[0].target for share in range(1, 20)})
+        reaches = [Reach(target, own.chance(target)) for target in targets]
+        return [Equivalent(reach, [other.nearest(reach.chance) for other in others]) for reach in reaches]
+
+
+class _Ladder:
+    """A result's outcomes from the hardest to make to the easiest, with the weight of making each."""
+
+    def __init__(self, odds: Odds, under: bool) -> None:
+        self.under, self.total = under, total_weight(odds)
+        self.values = sorted(odds, reverse=not under)
+        self.reach = list(accumulate(odds._weights[value] for value in self.values))
+
+    def chance(self, target: Number) -> Fraction:
+        made = bisect_left(self.values, True, key=lambda value: value > target if self.under else value < target)
+        return Fraction(self.reach[made - 1] if made else 0, self.total)
+
+    def nearest(self, chance: Fraction) -> list[Reach]:
+        at = bisect_left(self.reach, chance * self.total)
+        places = range(max(0, at - 1), min(at + 1, len(self.values)))
+        near = [Reach(self.values[place], Fraction(self.reach[place], self.total)) for place in places]
+        least = min(abs(reach.chance - chance) for reach in near)
+        return sorted(reach for reach in near if abs(reach.chance - chance) == least)
+
+
+def run_comparison(
+    questions: Sequence[Question], mapper: Mapper = map, *, at: Sequence[Number] = (), under: bool = False
+) -> Comparison:
+    """Each combination of a sweep, and each output of an AnyDice program, counts as a target."""
+    if questions and len(shown := questions[0].show) > 1:
+        if len(shown) != len(questions):
+            message = f"there are {len(shown)} things to show for {counted(len(questions), 'target')}"
+            raise DicewrightError(message, hint="give one --show for all the targets, or one for each, in order")
+        questions = [replace(question, show=(own,)) for question, own in zip(questions, shown, strict=True)]
+    if questions and questions[0].samples:
+        seed = pick_seed(questions[0].seed)
+        questions = [replace(question, seed=seed) for question in questions]
+    asked: list[Question] = []
+    for question in questions:
+        asked += expand(question)
+        _check_count(len(asked))
+    answers = answer_all([replace(question, show=(), bands={}) for question in asked], mapper, name_them=True)
+    pairs = [(question, result) for question, own in zip(asked, answers, strict=True) for result in own]
+    _check_count(len(pairs))
+    if len(pairs) < 2:
+        hint = "name another, as in `compare 3d6 d20`, or sweep a parameter, as in advantage=0,1"
+        raise DicewrightError(
+            f"a comparison needs two targets, and this has {counted(len(pairs), 'target')}", hint=hint
+        )
+    some_have_fields = any(result.odds.fields for _, result in pairs)
+    results = [shown_in(result, _for_this_one(question, result, some_have_fields)) for question, result in pairs]
+    heading, labels = _names([question for question, _ in pairs], results)
+    comparison = Comparison(results, labels, heading, at, under)
+    if (at or under) and not comparison.numbers:
+        raise DicewrightError("target numbers need one number from each result", hint="pick a field with --show")
+    return comparison
+
+
+def _names(questions: Sequence[Question], results: Sequence[Result]) -> tuple[str, list[str]]:
+    """A heading, and labels made of whatever differs: the file, the mechanic, the settings typed, what is shown."""
+    homes: dict[str, set[str]] = {}
+    for question, result in zip(questions, results, strict=True):
+        homes.setdefault(result.name, set()).add(question.target.source)
+    results = [
+        replace(result, name=f"{question.target.source}:{result.name}") if len(homes[result.name]) > 1 else result
+        for question, result in zip(questions, results, strict=True)
+    ]
+    heading, labels = heading_and_settings(results)
+    if len({result.name for result in results}) > 1:
+        typed = (settings_text({**question.parameters, **question.choices}) for question in questions)
+        labels = [f"{result.name} {own}".strip() for result, own in zip(results, typed, strict=True)]
+    if len({result.show for result in results if result.show}) > 1:
+        labels = [", ".join(filter(None, [label, *r.show])) for label, r in zip(labels, results, strict=True)]
+    return heading, numbered(label or result.name for label, result in zip(labels, results, strict=True))
+
+
+def _for_this_one(question: Question, result: Result, some_have_fields: bool) -> Question:
+    """In `total_effect.dice d20 --show total`, the field is only meant for the target that has fields."""
+    names = all(isinstance(shown, str) and shown.isidentifier() for shown in question.show)
+    bare = some_have_fields and not result.odds.fields
+    return replace(question, show=()) if names and bare and len(question.show) == 1 else question
+
+
+def _check_count(count: int) -> None:
+    if count > MOST_TARGETS:
+        raise limits.over("targets in a comparison", count, MOST_TARGETS, "sweep with `odds`, which has a row for each")

@@ -1,0 +1,29 @@
+"""A question about whatever a Python caller has in hand."""
+
+import os
+from dataclasses import dataclass
+from typing import Any
+
+from dicewright.errors import DicewrightError
+from dicewright.runners.mechanic import Mechanic
+from dicewright.study.targets import Target, find_target
+
+Subject = Mechanic[..., Any] | str | os.PathLike[str]
+"""A mechanic, or anything that `load` takes."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Held(Target):
+    held: Mechanic[..., Any]
+
+    def mechanics(self) -> list[Mechanic[..., Any]]:
+        return [self.held]
+
+
+def target_of(subject: Subject) -> Target:
+    if isinstance(subject, Mechanic):
+        return Held("python", subject.name, held=subject)
+    if not isinstance(subject, str | os.PathLike):
+        hint = "pass a mechanic, or text such as '3d6' or 'real3d.check'"
+        raise DicewrightError(f"cannot study a {type(subject).__name__}", hint=hint)
+    return find_target(os.fspath(subject))

@@ -1,0 +1,137 @@
+"""Spreads work over processes or a cluster, with the results and errors that one process would give."""
+
+import warnings
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from itertools import islice
+from operator import length_hint
+from typing import TYPE_CHECKING, Any
+
+from dicewright.errors import DicewrightError
+from dicewright.runners.simulating import Mapper
+from dicewright.text import shorten
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+_PARCELS_PER_WORKER = 16
+_MOST_IN_A_PARCEL = 64
+_UNKNOWN_WORKERS = 32
+
+Submit = Callable[[Callable[[bytes], Any], bytes], "Future[Any]"]
+
+
+class WorkerError(DicewrightError):
+    """The workers failed, whatever they were working on."""
+
+
+@contextmanager
+def spread(
+    jobs: int = 1,
+    cluster: str | None = None,
+    executor: "Executor | None" = None,
+    warn: Callable[[str], None] = warnings.warn,
+) -> Iterator[Mapper]:
+    """A `map` that runs on `jobs` processes (0 for one per core), on a Dask cluster, or on an executor.
+
+    Processes started here are gone when the block ends, however it ends.
+    """
+    if not isinstance(jobs, int) or jobs < 0:
+        raise DicewrightError(f"jobs cannot be {jobs!r}", hint="give a number of processes, or 0 for one per core")
+    if (jobs != 1) + (cluster is not None) + (executor is not None) > 1:
+        raise DicewrightError("the work can go to only one place", hint="use either --jobs or --cluster")
+    with ExitStack() as stack:
+        if executor is not None:
+            yield _Spreader(executor.submit, _UNKNOWN_WORKERS, warn)
+        elif cluster is not None:
+            from dicewright.study.cluster import dask_cluster
+
+            yield _Spreader(*stack.enter_context(dask_cluster(cluster)), warn)
+        elif jobs != 1:
+            from dicewright.study.processes import process_pool
+
+            yield _Spreader(*stack.enter_context(process_pool(jobs)), warn)
+        else:
+            yield map
+
+
+class _Spreader:
+    """Whatever a worker cannot finish is done again here.
+
+    So an error is raised by the same code as without workers, and work that cannot travel still gets its answer.
+    """
+
+    def __init__(self, submit: Submit, workers: int, warn: Callable[[str], None]) -> None:
+        self.submit, self.workers, self.warn = submit, workers, warn
+        self.warned = False
+
+    def __call__(self, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        ahead = self.workers * _PARCELS_PER_WORKER
+        try:
+            count = length_hint(items)
+        except OverflowError:
+            count = ahead * _MOST_IN_A_PARCEL
+        if count == 1:
+            yield from map(function, items)
+            return
+        size, waiting = max(1, min(_MOST_IN_A_PARCEL, count // ahead)), iter(items)
+        sent: deque[tuple[list[Any], Future[Any] | str]] = deque()
+        try:
+            while True:
+                while len(sent) < ahead and (some := list(islice(waiting, size))):
+                    sent.append((some, self._send(function, some)))
+                if not sent:
+                    return
+                done, problem = self._receive(sent[0][1])
+                yield from done
+                for item in sent.popleft()[0][len(done) :]:
+                    result = function(item)
+                    self._own_up(problem)
+                    yield result
+        finally:
+            for _, future in sent:
+                if not isinstance(future, str):
+                    future.cancel()
+
+    def _send(self, function: Callable[[Any], Any], items: list[Any]) -> "Future[Any] | str":
+        from dicewright.study.parcels import pack, work_on
+
+        try:
+            parcel = pack((function, items))
+        except Exception as error:
+            return str(error)
+        with _workers_at_fault():
+            return self.submit(work_on, parcel)
+
+    def _receive(self, future: "Future[Any] | str") -> tuple[list[Any], str | None]:
+        from concurrent.futures import wait
+
+        from dicewright.study.parcels import unpack
+
+        if isinstance(future, str):
+            return [], future
+        while not future.done():
+            wait([future], timeout=0.1)  # On Windows, Ctrl-C cannot break into an endless wait.
+        with _workers_at_fault():
+            parcel, problem = future.result()
+        try:
+            return unpack(parcel), problem
+        except Exception as error:
+            return [], repr(error)
+
+    def _own_up(self, problem: str | None) -> None:
+        if not self.warned:
+            self.warned = True
+            self.warn(f"Some work was done here, since the workers could not do it: {shorten(problem or '', 200)}")
+
+
+@contextmanager
+def _workers_at_fault() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise WorkerError(
+            f"the workers stopped before the work was done: {shorten(str(error) or type(error).__name__, 200)}",
+            hint="check their memory and that they have this version of Dicewright, or run without --jobs or --cluster",
+        ) from None

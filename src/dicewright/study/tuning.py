@@ -1,0 +1,78 @@
+"""Tuning: the parameters that bring a mean or a chance nearest to a goal."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from dicewright.errors import DicewrightError
+from dicewright.expressions import Measure
+from dicewright.runners.simulating import Mapper
+from dicewright.study.figures import Column, Figure, measured, read_amount
+from dicewright.study.questions import Question, Result, check_expressions, name_of
+from dicewright.study.sweeps import Sweep, combinations_of, run_sweep
+from dicewright.text import plain_name
+
+Goal = Fraction | Literal["highest", "lowest"]
+
+_EXTREMES: dict[str, Goal] = {"highest": "highest", "max": "highest", "lowest": "lowest", "min": "lowest"}
+
+
+class Candidate(NamedTuple):
+    """`miss` is the figure less the goal, or less the best figure if the goal is the highest or the lowest."""
+
+    result: Result
+    figure: Figure
+    miss: Fraction
+
+
+@dataclass(frozen=True)
+class Tuning:
+    sweep: Sweep
+    column: Column
+    goal: Goal
+
+    @cached_property
+    def candidates(self) -> list[Candidate]:
+        """Nearest first; ties keep the order of the sweep."""
+        pairs = [(r, figure) for r, figure in zip(self.sweep.results, self.column.figures, strict=True) if figure]
+        values = [Fraction(figure.value) for _, figure in pairs]
+        aim = self.goal if isinstance(self.goal, Fraction) else max(values) if self.goal == "highest" else min(values)
+        found = [Candidate(result, figure, figure.value - aim) for result, figure in pairs]
+        return sorted(found, key=lambda candidate: abs(candidate.miss))
+
+    @property
+    def nearest(self) -> list[Candidate]:
+        """The best candidate, and those that tie with it."""
+        least = abs(self.candidates[0].miss)
+        return [candidate for candidate in self.candidates if abs(candidate.miss) == least]
+
+    @property
+    def out_of_reach(self) -> bool:
+        """Whether every figure falls on the same side of the goal."""
+        misses = [candidate.miss for candidate in self.candidates]
+        return min(misses) > 0 or max(misses) < 0
+
+
+def run_tuning(
+    question: Question, goal: object, mean: Measure | None, chance: Measure | None, mapper: Mapper = map
+) -> Tuning:
+    """Every combination is tried: dice are lumpy, and a cleverer search could step over the best one."""
+    measure = chance if mean is None else mean
+    if measure is None or (mean is not None and chance is not None):
+        raise DicewrightError("tuning needs one figure to aim with", hint="add either --mean EXPR or --chance EXPR")
+    check_expressions([measure])
+    how = "chance" if mean is None else "mean"
+    aim = _EXTREMES.get(plain_name(goal)) if isinstance(goal, str) else None
+    aim = aim or read_amount(goal, "the goal", how)
+    if combinations_of(question) == [{}]:
+        raise DicewrightError("there is nothing to tune", hint="give a parameter a range to search, as in hp=5..15")
+    sweep = run_sweep(question, mapper)
+    readings = [measured(result, how, measure) for result in sweep.results]
+    # A word that only some combinations never give is no misspelling.
+    unseen = [{note.partition(";")[0].rstrip("."): note for note in notes} for _, notes in readings]
+    doubts = tuple(note for word, note in unseen[0].items() if all(word in own for own in unseen))
+    results = [replace(result, notes=result.notes + doubts) for result in sweep.results]
+    label = name_of(measure) if how == "chance" else f"mean {name_of(measure)}"
+    column = Column(label, name_of(measure), [figure for figure, _ in readings])
+    return Tuning(replace(sweep, results=results), column, aim)

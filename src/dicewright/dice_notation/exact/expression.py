@@ -110,11 +110,13 @@ class _Calculation:
             return add_all([table, *signed], work)
         grows = set(chain.signs) <= {"*", "/"} and all(any(other.weights) for other in others)
         coming = sum(len(other.weights) for other in others)
-        for sign, other in pairs:
+        for at, (sign, other) in enumerate(pairs, 1):
             coming -= len(other.weights)
-            if grows:
+            if grows and coming:
                 # A product never shrinks, and about one pair in eight gives a new value: foresee the later factors.
-                work.expect(table.cost * max(1, len(other.weights) // 8) * coming)
+                growth = max(1, len(other.weights) // 8)
+                work.expect(table.cost * growth * coming)
+                limits.check_size(len(table.weights) * growth * len(others[at].weights), table.bits)
             table = combine(sign, table, other, work)
         return table
 

@@ -186,6 +186,16 @@ PROGRAMS = {
     "a sum survives the depth": ('set "maximum function depth" to 4 function: f { result: 1 + [f] } output [f]', 4),
     "a product does not": ("function: f { result: 2 * [f] } output [f]", EMPTY),
     "the depth is 10 at first": ("function: f { result: 1 + [f] } output [f]", 10),
+    "the same call is cut off only where it is too deep": (
+        'set "maximum function depth" to 2 function: g { result: 10 + [absolute 1] } function: f { result: [g] }'
+        "output [g] * 10000 + [f] * 100 + [g]",
+        11_10_11,
+    ),
+    "a variable that may be assigned is still inherited": (
+        "function: f N:n { if N { X: 5 } loop Y over {} {} result: X + Y }"
+        "X: 1 Y: 0 A: [f 0] X: 2 B: [f 0] Y: 1 output A * 100 + B * 10 + [f 0]",
+        123,
+    ),
     "a built-in counts as a call": (
         'set "maximum function depth" to 1 function: f { result: [absolute 1] } output [f]',
         EMPTY,

@@ -1,0 +1,180 @@
+"""The routes. Those under /api are public; those under /page serve the page, and may change with it."""
+
+import asyncio
+import mimetypes
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from dicewright import __version__
+from dicewright.errors import DicewrightError
+from dicewright.report.chart_files import script_bundle
+from dicewright.report.json_results import Json
+from dicewright.web import jobs, schema
+from dicewright.web.bodies import ExplainBody, OddsBody, RollBody, ViewBody, unreadable
+from dicewright.web.formats import view_as
+from dicewright.web.guards import Guards, refused
+from dicewright.web.pool import Allowance, Pool
+from dicewright.web.refusals import Refusal, error_json
+from dicewright.web.shelf import Shelf
+from dicewright.web.views import Wanted
+from dicewright.web.worker import Job
+
+_STATIC = Path(__file__).with_name("static")
+_JSON = "application/json"
+_MEDIA = {"csv": "text/csv", "svg": "image/svg+xml", "png": "image/png"}
+
+api = APIRouter(
+    prefix="/api",
+    responses={
+        "4XX": {"model": schema.Refused, "description": "Bad input, a limit, or too many requests."},
+        503: {"model": schema.Refused, "description": "Too many slow requests."},
+    },
+)
+page = APIRouter(include_in_schema=False)
+
+
+def make_app(shelf: Shelf, allowance: Allowance) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.pool = Pool(jobs.warm_up, allowance)
+        try:
+            yield
+        finally:
+            app.state.pool.close()
+
+    # FastAPI's own documentation pages load their scripts from another host.
+    app = FastAPI(title="Dicewright", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
+    app.state.shelf, app.state.importable = shelf, shelf.importable()
+    app.state.script, app.state.making_script = None, asyncio.Lock()
+    app.include_router(api)
+    app.include_router(page)
+    # Windows takes these from its registry, where they are often wrong; a browser then refuses the module.
+    for ending, media in {".js": "text/javascript", ".css": "text/css", ".svg": _MEDIA["svg"]}.items():
+        mimetypes.add_type(media, ending)
+    app.mount("/static", StaticFiles(directory=_STATIC))
+    for kind in (DicewrightError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _refuse)
+    app.add_middleware(Guards)
+    return app
+
+
+@api.post("/odds", response_model=schema.OddsAnswer, operation_id="odds")
+async def odds(body: OddsBody, request: Request) -> Response:
+    """The exact odds of every outcome, as `dicewright odds --format json` gives them."""
+    return await _answer(request, partial(jobs.odds, body.question(request.app.state.shelf)))
+
+
+@api.post("/solve", response_model=schema.SolveAnswer, operation_id="solve")
+async def solve(body: OddsBody, request: Request) -> Response:
+    """Best play for the objective in `maximize` or `minimize`."""
+    if body.maximize is None and body.minimize is None:
+        raise DicewrightError("solving needs one objective", hint="give either maximize or minimize")
+    return await odds(body, request)
+
+
+@api.post("/roll", response_model=schema.RollAnswer, operation_id="roll")
+async def roll(body: RollBody, request: Request) -> Response:
+    """Real rolls, with every die shown."""
+    if body.answers is not None and body.times > 1:
+        raise DicewrightError("answers belong to one roll, not several", hint="leave out either times or answers")
+    if body.answers and body.seed is None and body.dice is None:
+        raise DicewrightError("answers belong to one roll", hint="send the seed that came with the decision")
+    question = body.question(request.app.state.shelf)
+    return await _answer(request, partial(jobs.roll, question, body.times, body.dice, body.answers))
+
+
+@api.post("/explain", response_model=schema.Descriptions, operation_id="explain")
+async def explain(body: ExplainBody, request: Request) -> Response:
+    """A mechanic's rule, parameters, decisions, fields and rulings."""
+    return await _answer(request, partial(jobs.explain, body.question(request.app.state.shelf)))
+
+
+@api.get("/list", response_model=schema.Descriptions, operation_id="list", name="list")
+async def gallery(request: Request) -> Response:
+    """The mechanics of the server's files, then the built-ins. A file that cannot be read has an `error`."""
+    shelf: Shelf = request.app.state.shelf
+    entries: list[Json] = []
+    for name in shelf.names():
+        try:
+            entries += await _run(request, partial(jobs.entries_of, shelf.target(name), name))
+        except Refusal:
+            raise
+        except DicewrightError as error:
+            nothing: Json = {"summary": "", "details": [], "rulings": [], "parameters": []}
+            entries.append({"name": name, **nothing, "game": name, "title": name, "error": error_json(error)})
+    return Response(jobs.body_of(entries + await _run(request, jobs.built_ins)), media_type=_JSON)
+
+
+@page.get("/")
+async def index() -> Response:
+    return FileResponse(_STATIC / "index.html", media_type="text/html")
+
+
+@page.post("/page/view")
+async def view(body: ViewBody, request: Request) -> Response:
+    body.variants[-1].parameters = body.variants[-1].parameters | body.sweep
+    questions = [variant.question(request.app.state.shelf) for variant in body.variants]
+    labels = [variant.label.strip() for variant in body.variants]
+    wanted = Wanted(body.view, questions, labels, body.across, body.down, body.exact, whole=body.format == "csv")
+    return await _answer(request, partial(view_as, wanted, body.format), _MEDIA.get(body.format, _JSON))
+
+
+@page.get("/page/files")
+async def files(request: Request) -> dict[str, str]:
+    """The page asks this often, to hear of a save."""
+    return {"stamp": request.app.state.shelf.stamp()}
+
+
+@page.get("/page/vega.js")
+async def chart_script(request: Request) -> Response:
+    state = request.app.state
+    async with state.making_script:
+        state.script = state.script or (await state.pool.run(script_bundle, timed=False)).encode()
+    return Response(state.script, media_type="text/javascript")
+
+
+async def _answer(request: Request, job: Job, media: str = _JSON) -> Response:
+    return Response(await _run(request, job), media_type=media)
+
+
+async def _run(request: Request, job: Job) -> Any:
+    """The job's result, unless the client hangs up first: then the job is called off."""
+    state = request.app.state
+    if (importable := state.shelf.importable()) != state.importable:
+        state.importable = importable
+        state.pool.renew()
+    work, hung_up = asyncio.create_task(state.pool.run(job)), asyncio.create_task(_hang_up(request))
+    try:
+        await asyncio.wait([work, hung_up], return_when=asyncio.FIRST_COMPLETED)
+        if not work.done():
+            raise Refusal("the request was cancelled", 499)
+        return work.result()
+    finally:
+        work.cancel()
+        hung_up.cancel()
+
+
+async def _hang_up(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, RequestValidationError):
+        error = unreadable(error.errors())
+    elif isinstance(error, HTTPException) and error.status_code == 400:
+        error = Refusal("the body is not JSON that can be read", hint="use UTF-8, less nesting, and shorter numbers")
+    elif isinstance(error, HTTPException):
+        message = f"there is no route for {request.method} {request.url.path[:100]}"
+        error = Refusal(message, error.status_code, hint="/openapi.json lists the routes")
+    assert isinstance(error, DicewrightError)
+    return refused(error)

@@ -1,0 +1,81 @@
+// Keeps the state in the address bar, and reads it from there.
+
+import { $, toast } from "./dom.js";
+import { VERSION, blank, fromLink, toLink } from "./link.js";
+import { showProblem } from "./problems.js";
+import { OPENING } from "./starters.js";
+import { onChange, state, switchRule } from "./state.js";
+
+// Browsers refuse a longer address. Such a state is kept in the history, which a reload also restores.
+const LONGEST = 900_000;
+const TOO_LONG = `v=${VERSION}&too_long`;
+const PAUSE_MS = 350; // Safari allows 100 changes of address in 30 seconds.
+let pause = null;
+let behind = false;
+// While a link is being read it stays as it is: one that cannot be read is then not lost.
+let reading = false;
+
+function write(method = "replaceState") {
+  const link = toLink(state);
+  behind = false;
+  history[method](link, "", `#${link.length > LONGEST ? TOO_LONG : link}`);
+}
+
+function writeSoon() {
+  behind = true;
+  if (pause) return;
+  write();
+  pause = setTimeout(() => {
+    pause = null;
+    if (behind) writeSoon();
+  }, PAUSE_MS);
+}
+
+function read() {
+  const link = location.hash.slice(1);
+  let opened = { ...blank(), ...OPENING };
+  let problem = null;
+  behind = false;
+  try {
+    if (link) opened = fromLink(link === TOO_LONG ? history.state ?? "" : link);
+  } catch (error) {
+    problem = error;
+  }
+  reading = true;
+  switchRule({ ...opened, target: opened.target || OPENING.target });
+  reading = false;
+  showProblem($("link-problem"), problem);
+}
+
+async function share() {
+  write();
+  if (location.hash.slice(1) === TOO_LONG) return toast("This text is too long for a link. Save it in a file.");
+  try {
+    await navigator.clipboard.writeText(location.href);
+    toast("Link copied. It opens wherever the workbench runs.");
+  } catch {
+    toast("Copy the link from the address bar.");
+  }
+}
+
+export function startAddress() {
+  onChange((how) => {
+    if (!how || reading || (how.quiet && !$("link-problem").hidden)) return;
+    showProblem($("link-problem"), null);
+    if (how.newRule) write("pushState"); // So that Back returns to the rule before, with its settings.
+    else writeSoon();
+  });
+  addEventListener("popstate", read);
+  // A reload asks for the address as it stands, so it must not lag when the user leaves the page's controls.
+  for (const moment of ["beforeunload", "blur", "keyup", "pointerup"]) addEventListener(moment, catchUp);
+  $("share").addEventListener("click", share);
+  read();
+}
+
+function catchUp() {
+  try {
+    if (behind) write();
+  } catch {
+    behind = true; // Safari's limit; the timer will try again.
+  }
+}

@@ -1,0 +1,40 @@
+// The server's headings, sentences and tables as elements. Every figure arrives as finished text.
+
+import { make } from "./dom.js";
+
+const beside = (text) => make("div", {}, make("span", {}, text));
+
+function cell({ text, number, bar }, at, asNumbers) {
+  const element = make(at ? "td" : "th", { scope: !at && "row" }, bar == null ? text : beside(text));
+  if (bar != null) {
+    element.className = "bar";
+    element.style.setProperty("--share", bar);
+  } else if (asNumbers && (number || text.length < 4)) element.className = "number";
+  else if (text.length > 24) element.className = "long";
+  return element;
+}
+
+function table({ columns, rows, notes }) {
+  const numeric = columns.map((_, at) => at > 0 && rows.some((row) => row[at].number && row[at].bar == null));
+  const barred = columns.map((_, at) => rows.some((row) => row[at].bar != null));
+  const heading = (name, at) =>
+    make("th", { scope: "col", class: barred[at] ? "bar" : numeric[at] && "number" }, barred[at] ? beside(name) : name);
+  const head = make("tr", {}, columns.map(heading));
+  const body = rows.map((row) => make("tr", {}, row.map((one, at) => cell(one, at, numeric[at]))));
+  return [
+    make("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": "Table" }, make("table", {}, make("thead", {}, head), make("tbody", {}, body))),
+    notes.map((note) => make("p", { class: "aside" }, note)),
+  ];
+}
+
+export function blocks(all) {
+  return all.map((block) => {
+    if (block.columns) return table(block);
+    if (block.heading) return make("h2", {}, block.heading);
+    return block.items ? make("ul", {}, lines(block.items)) : make("p", {}, block.text);
+  });
+}
+
+export const lines = (texts) => texts.map((text) => make("li", {}, text));
+
+export const figures = (pairs) => pairs.map(([name, text]) => make("div", {}, make("dt", {}, name), make("dd", {}, text)));

@@ -1,0 +1,91 @@
+// The page's state as the part of a link after the #. docs/workbench.md describes the format.
+// Saved links must open in every later release: add keys, but never change what one means, or its default.
+
+import { Problem } from "./server.js";
+import { DRAFTS } from "./starters.js";
+
+export const VERSION = 1;
+
+const CHOICES = {
+  source: ["gallery", "notation", "anydice", "abilities"],
+  tab: ["odds", "heat", "sweep", "best", "roll"],
+  mode: ["chance", "at_least", "at_most"],
+  goal: ["maximize", "minimize"],
+};
+const TEXTS = ["target", "dialect", "ability", "show", "where", "across", "down", "sweep", "over", "sweep2", "over2",
+  "measure", "objective", "depth", "samples", "seed", "label"];
+const SWITCHES = ["best", "exact"];
+const GROUPS = { parameters: "p.", choices: "c." };
+
+export function blank() {
+  return {
+    ...Object.fromEntries(Object.entries(CHOICES).map(([key, options]) => [key, options[0]])),
+    ...Object.fromEntries(TEXTS.map((key) => [key, ""])),
+    ...Object.fromEntries(SWITCHES.map((key) => [key, false])),
+    ...DRAFTS,
+    parameters: {},
+    choices: {},
+    pins: [],
+    play: null,
+  };
+}
+
+export function toLink(state) {
+  const link = new URLSearchParams({ v: VERSION });
+  for (const [key, options] of Object.entries(CHOICES)) if (state[key] !== options[0]) link.set(key, state[key]);
+  for (const key of TEXTS) if (state[key]) link.set(key, state[key]);
+  for (const key of SWITCHES) if (state[key]) link.set(key, "1");
+  for (const [group, prefix] of Object.entries(GROUPS)) {
+    for (const [name, value] of Object.entries(state[group])) link.set(prefix + name, value);
+  }
+  // The text in use is always written out, since a later release may start from another example.
+  for (const key in DRAFTS) if (key === state.source || state[key] !== DRAFTS[key]) link.set(key, state[key]);
+  for (const pin of state.pins) link.append("pin", toLink(pin));
+  if (state.play) {
+    link.set("roll", state.play.seed);
+    // One side's secret answer stays out of the link until the other side has answered too.
+    const answers = state.play.answers.slice(0, state.play.secretFrom ?? Infinity);
+    if (answers.length) link.set("answers", JSON.stringify(answers));
+  }
+  return link.toString();
+}
+
+export function fromLink(text, isPin = false) {
+  const link = new URLSearchParams(text);
+  checkVersion(link.get("v"));
+  const state = blank();
+  for (const [key, options] of Object.entries(CHOICES)) {
+    state[key] = link.get(key) ?? options[0];
+    if (!options.includes(state[key])) throw damaged(key);
+  }
+  for (const key of [...TEXTS, ...Object.keys(DRAFTS)]) state[key] = link.get(key) ?? state[key];
+  for (const key of SWITCHES) state[key] = link.get(key) === "1";
+  for (const [group, prefix] of Object.entries(GROUPS)) {
+    const own = [...link].filter(([key]) => key.startsWith(prefix));
+    state[group] = Object.fromEntries(own.map(([key, value]) => [key.slice(prefix.length), value]));
+  }
+  if (!isPin) state.pins = link.getAll("pin").map((pin) => fromLink(pin, true));
+  if (link.has("roll")) state.play = { seed: link.get("roll"), answers: readAnswers(link.get("answers") ?? "[]") };
+  return state;
+}
+
+function checkVersion(version) {
+  if (!/^[1-9]\d*$/.test(version ?? "")) throw damaged("version");
+  if (Number(version) > VERSION) {
+    const message = `this link is in format ${version}, but this Dicewright reads format ${VERSION}`;
+    throw new Problem({ message, hint: "upgrade Dicewright" });
+  }
+}
+
+function readAnswers(text) {
+  try {
+    const answers = JSON.parse(text);
+    if (Array.isArray(answers)) return answers;
+  } catch {
+    // Told below, like any other answers that are no list.
+  }
+  throw damaged("answers");
+}
+
+const damaged = (key) =>
+  new Problem({ message: `this link is damaged: its ${key} cannot be read`, hint: "check that all of it was copied" });

@@ -1,0 +1,35 @@
+// Starts each part of the page. The parts meet only in state.js: each changes the state, and draws itself from it.
+
+import { startAbout } from "./about.js";
+import { startAddress } from "./address.js";
+import { redrawChart, startChart } from "./chart.js";
+import { startDecisions } from "./decisions.js";
+import { $ } from "./dom.js";
+import { startDownloads } from "./downloads.js";
+import { watchFiles } from "./files.js";
+import { startGallery } from "./gallery.js";
+import { startLog } from "./log.js";
+import { startParameters } from "./parameters.js";
+import { startPins } from "./pins.js";
+import { startRefreshing } from "./refresh.js";
+import { startSources } from "./sources.js";
+import { startTheme } from "./theme.js";
+import { startToolbar } from "./toolbar.js";
+import { startTray } from "./tray.js";
+
+startTheme(redrawChart);
+startSources();
+startGallery();
+startAbout();
+startParameters();
+startDecisions();
+startToolbar();
+startPins();
+startChart();
+startDownloads();
+startTray();
+startLog();
+startRefreshing();
+$("skip").addEventListener("click", () => $("results").focus());
+startAddress();
+watchFiles();

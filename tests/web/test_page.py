@@ -1,0 +1,275 @@
+"""The page in a real browser. Expected figures are counts out of the 216 rolls of 3d6 unless said otherwise."""
+
+import csv
+import json
+import re
+from pathlib import Path
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+# Saved from the first release. Never edit these: add another when the format grows.
+SAVED_LINK = (
+    "#v=1&mode=at_least&target=total_effect.check&show=total&where=success&p.advantage=1&p.die=high&c.price=succeed"
+    "&exact=1&pin=v%3D1%26source%3Dnotation%26label%3DPlain%2Bdice%26notation%3D3d6"
+)
+SAVED_ROLL = "#v=1&tab=roll&target=total_effect.duel&roll=5&answers=%5B%22jab%22%5D"
+
+SCRIPT = "<script>window.broken = 1</script>"
+
+
+def visit(page, **state):
+    page.goto("/#" + urlencode({"v": 1, **state}))
+    settled(page)
+
+
+def settled(page):
+    expect(page.locator("#results")).to_have_attribute("aria-busy", "false")
+
+
+def row(page, heading):
+    """The cells of the last table's row with this heading."""
+    rows = page.locator("#tables table").last.locator("tbody tr")
+    return rows.filter(has=page.get_by_role("rowheader", name=heading, exact=True)).locator("td")
+
+
+def figure(page, name):
+    return page.locator("dt:visible").get_by_text(name, exact=True).locator("+ dd")
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def test_it_opens_on_an_example_whose_chart_and_table_follow_the_controls(page):
+    page.goto("/")
+    expect(row(page, "13")).to_have_text(["9.72%", "25.93%", "83.80%"])  # 21, 56 and 181.
+    expect(page.locator("#chart .mark-rect path")).to_have_count(16)
+    expect(page.locator("#conditions")).to_contain_text("Assumed, by default: price = fail")
+    expect(page.locator("#about")).to_contain_text("Ruling:")
+    page.get_by_label("escalation slider").fill("2")
+    expect(row(page, "13").nth(1)).to_have_text("50.00%")
+    expect(page.locator("#chart").get_by_text("20", exact=True)).to_be_visible()
+    for mode in ("At least", "At most"):
+        page.get_by_role("radio", name=mode).click()
+        expect(page.locator("#chart")).to_contain_text(f"chance of {mode.lower()} this")
+    page.locator("#show").fill("total >= 15")
+    page.locator("#where").fill("total >= 13")
+    expect(figure(page, "chance that it is true")).to_have_text("51.85%")  # 56 of 108.
+    page.locator("#decision-price").select_option("succeed")
+    expect(page.locator("#conditions li")).to_have_text(["Only where total >= 13.", "Pinned: price = succeed."])
+
+
+def test_the_gallery_and_the_views_work_by_keyboard(page):
+    page.goto("/")
+    page.locator("#browse").press("Enter")
+    expect(page.locator("#games h2").last).to_have_text("Real 3D")
+    page.keyboard.type("lumen")
+    page.keyboard.press("Enter")
+    expect(page.locator("#title")).to_contain_text("lumen.check")
+    page.get_by_label("dice slider").press("ArrowRight")
+    expect(row(page, "6").first).to_have_text("42.13%")  # 216 - 125.
+    page.get_by_role("tab", name="Odds").press("ArrowLeft")
+    page.locator("#roll").press("Enter")
+    expect(page.locator(".die")).to_have_count(3)
+    page.go_back()
+    expect(page.locator("#picked-game")).to_have_text("Total//Effect")
+
+
+def test_errors_are_marked_at_their_place_and_the_text_is_kept(page):
+    visit(page, source="notation", notation="2d6")
+    page.locator("#notation").fill("  2d6 + $")
+    expect(page.locator(".editor mark")).to_have_text("$")
+    expect(page.locator("#stale")).to_be_visible()
+    expect(figure(page, "mean")).to_have_text("7.00")
+    tab(page, "AnyDice")
+    page.locator("#anydice").fill('output 1\noutput d4 named "🎲" output NOPE')
+    expect(page.locator(".editor:visible mark")).to_have_text("NOPE")
+    expect(page.locator("#rule-problem")).to_contain_text("line 2")
+    tab(page, "Ability")
+    page.locator("#abilities").fill('[Jab]\nharm = "low"\n[Hit]\nharm = "hihg"')
+    expect(page.locator("#rule-problem")).to_contain_text("did you mean high?")
+    page.locator("#abilities").fill('[Jab]\nharm = "low"\n[Hit]\nharm = "high"')
+    page.locator("#ability").select_option("Hit")
+    expect(row(page, "6").first).to_have_text("42.13%")
+    page.locator("#where").fill("harn > 1")
+    expect(page.locator("#problem")).to_contain_text("did you mean harm?")
+    expect(page.locator("#where")).to_have_attribute("aria-invalid", "true")
+    page.reload()
+    expect(page.locator("#where")).to_have_value("harn > 1")
+    expect(page.locator("#notation")).to_have_value("  2d6 + $")
+
+
+def test_a_heat_map_and_sweeps(page):
+    visit(page, target="total_effect.dice", tab="heat", across="high", down="low")
+    expect(row(page, "5")).to_have_text(["-", "-", "-", "-", "0.46%", "2.78%"])  # 555; two ways of 5s and 6s, thrice.
+    expect(page.locator("#chart .mark-rect.role-mark path")).to_have_count(21)
+    tab(page, "Sweep")
+    page.locator("#sweep").select_option("escalation")
+    page.locator("#measure").fill("total >= 13")
+    expect(row(page, "2")).to_have_text(["50.00%"])
+    expect(page.locator("#chart .mark-symbol.role-mark path")).to_have_count(13)
+    page.locator("#sweep2").select_option("advantage")
+    page.locator("#over2").fill("0,1")
+    expect(row(page, "0")).to_have_text(["25.93%", "48.77%"])  # 632 of the 1,296 rolls of 4d6.
+    expect(page.locator("#chart .mark-rect.role-mark path")).to_have_count(26)
+
+
+def test_pins_stay_while_the_controls_move(page):
+    visit(page, target="total_effect.dice", show="total")
+    page.locator("#pin").click()
+    page.locator("#parameter-advantage").fill("1")
+    expect(row(page, "18")).to_have_text(["0.46%", "1.62%"])  # 21 of 1,296.
+    expect(page.locator("#chart .role-legend-label")).to_have_text(["advantage=0", "advantage=1"])
+    page.locator("#field-chips").get_by_text("high").click()
+    expect(row(page, "6")).to_have_text(["42.13%", "51.77%"])  # 1,296 - 625.
+    page.get_by_role("button", name="Remove").click()
+    expect(figure(page, "highest")).to_have_text("6")
+
+
+def test_best_play_shows_the_strategy_its_gain_and_the_flaws(page):
+    visit(page, target="total_effect.check", tab="best", objective="success")
+    expect(figure(page, "best play")).to_have_text("1")
+    expect(figure(page, "gain")).to_have_text("0.2593")  # The 56 rolls of 8 or less.
+    expect(page.locator("#strategy tbody th")).to_have_text(["succeed"])
+    expect(page.locator("#strategy li").first).to_contain_text("succeed is always best")
+    page.locator("#best").check()
+    tab(page, "Odds")
+    expect(page.locator("#conditions")).to_have_text("Best play for the highest mean of success.")
+
+
+def test_a_duel_is_played_to_its_end_across_a_reload(page, server):
+    page.goto("/" + SAVED_ROLL)
+    expect(page.locator(".die")).to_have_text(["5", "3", "6", "3", "6", "6"])
+    answers = ["jab"]
+    while page.locator(".asking").count():
+        answers.append("strike")
+        page.locator(".asking").get_by_role("button", name="strike", exact=True).click()
+        expect(page.locator(".step.decision")).to_have_count(len(answers))
+        if len(answers) == 2:
+            page.reload()
+            expect(page.locator(".step.decision")).to_have_count(2)
+    (played,) = server.results("/api/roll", target="total_effect.duel", seed=5, answers=answers)
+    expect(page.locator(".die")).to_have_text([str(die["face"]) for die in played["dice"]])
+    expect(figure(page, "rounds")).to_have_text(str(len(answers)))
+    page.reload()
+    expect(figure(page, "won")).to_have_text(json.dumps(played["value"]["won"]))
+    expect(page.locator("#log li")).to_have_count(1)
+
+
+def test_a_secret_choice_is_neither_on_the_page_nor_in_the_link(page):
+    seen = []
+    for mine in ("-2", "3"):
+        page.goto("about:blank")
+        visit(page, target="real3d.close_combat", tab="roll", roll=1)
+        page.locator(".asking").get_by_role("button", name=mine, exact=True).click()
+        expect(page.locator(".asking")).to_contain_text("the foe's secret choice")
+        page.locator("#share").click()
+        seen.append((page.locator(".tray").inner_html(), page.evaluate("location.hash")))
+    assert seen[0] == seen[1]
+    page.locator(".asking").get_by_role("button", name="-1", exact=True).click()
+    expect(page.locator(".step.decision")).to_contain_text("(3, -1)")
+
+
+def test_a_saved_link_opens_and_a_shared_one_shows_the_same(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto("/" + SAVED_LINK)
+    expect(row(page, "18")).to_have_text(["1/216", "7/432"])
+    expect(page.locator("#chart .role-legend-label").first).to_have_text("Plain dice")
+    expect(page.locator("#parameter-die")).to_have_value("high")
+    expect(page.locator("#decision-price")).to_have_value("succeed")
+    page.locator("#parameter-escalation").fill("1")
+    expect(row(page, "19")).to_have_text(["0", "7/432"])
+    page.locator("#share").click()
+    expect(page.locator("#toast")).to_contain_text("Link copied")
+    link = page.evaluate("navigator.clipboard.readText()")
+    other = page.context.new_page()
+    other.goto(link)
+    settled(other)
+    assert other.locator("#answer").text_content() == page.locator("#answer").text_content()
+
+
+def test_a_link_from_a_later_release_says_so_and_is_not_overwritten(page):
+    visit(page, v=99, target="real3d.run")
+    expect(page.locator("#link-problem")).to_contain_text("format 99")
+    assert "v=99" in page.url
+
+
+def test_a_saved_file_reloads_and_a_broken_save_keeps_the_last_result(page, server):
+    def save(die):
+        rules = f"from dicewright import *\n@mechanic\ndef mine():\n    return roll({die}).sum()\n"
+        (server.folder / "own" / "saved.py").write_text(rules)
+
+    save("d(4)")
+    page.goto("/")
+    page.locator("#browse").click()
+    page.locator("[data-target='saved.py:mine']").click()
+    expect(figure(page, "mean")).to_have_text("2.50")
+    save("d(8)")
+    expect(figure(page, "mean")).to_have_text("4.50")
+    save("d(8")
+    expect(page.locator("#rule-problem")).to_contain_text("saved.py, line 4")
+    expect(page.locator("#stale")).to_be_visible()
+    expect(figure(page, "mean")).to_have_text("4.50")
+    save("d(10)")
+    expect(figure(page, "mean")).to_have_text("5.50")
+    expect(page.locator("#rule-problem")).to_be_hidden()
+    expect(page.locator("#stale")).to_be_hidden()
+
+
+def test_a_new_request_cancels_the_old_one(page, server, eventually):
+    visit(page, target="rules.py:runaway")
+    page.locator("#parameter-flag").fill(str(server.folder / "from_page"))
+    eventually((server.folder / "from_page").exists)
+    with page.expect_event("requestfailed") as cancelled:
+        page.locator("#reset").click()
+    assert "from_page" in cancelled.value.post_data
+    settled(page)
+    expect(figure(page, "mean")).to_have_text("0.00")
+
+
+def test_a_label_holding_a_script_stays_text(page):
+    visit(page, source="anydice", anydice=f'output d2 named "{SCRIPT}"\noutput d2 + 1 named "<img src=x>"')
+    expect(page.locator("#chart .role-legend-label")).to_have_text([SCRIPT, "<img src=x>"])
+    expect(page.locator("#tables thead").last).to_contain_text(SCRIPT)
+    page.locator("#chart .mark-rect.role-mark path").first.hover()
+    expect(page.locator("#vg-tooltip-element")).to_contain_text(SCRIPT)
+    assert page.locator("body script, main img, #vg-tooltip-element img").count() == 0
+    visit(page, target="rules.py:hostile", tab="roll", roll=1)
+    page.locator(".asking").get_by_role("button", name=SCRIPT, exact=True).click()
+    for part in ("#about", "#decisions", ".outcome", "#log"):
+        expect(page.locator(part)).to_contain_text(SCRIPT)
+    assert page.locator("body script, main img").count() == 0
+    assert page.evaluate("window.broken") is None
+
+
+def test_a_number_too_long_for_javascript_keeps_its_digits(page):
+    visit(page, source="notation", notation="d1 + 12345678901234567890", tab="roll", roll=1)
+    expect(figure(page, "result")).to_have_text("12345678901234567891")
+
+
+def test_downloads(page):
+    def download(kind):
+        with page.expect_download() as started:
+            page.get_by_role("button", name=kind).click()
+        assert started.value.suggested_filename == f"2d4-chance.{kind.lower()}"
+        return Path(started.value.path()).read_bytes()
+
+    visit(page, source="notation", notation="2d4")
+    rows = csv.DictReader(download("CSV").decode("utf-8-sig").splitlines())
+    assert [16 * float(one["chance"]) for one in rows] == [1, 2, 3, 4, 3, 2, 1]
+    assert re.match(rb"<svg.*>2d4<", download("SVG"), re.S)
+    assert download("PNG").startswith(b"\x89PNG")
+    assert len(json.loads(download("JSON"))["results"][0]["outcomes"]) == 7
+
+
+def test_every_view_fits_a_phone_in_the_dark(page):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.emulate_media(color_scheme="dark")
+    visit(page, target="total_effect.gambit", roll=1)
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    for name in ("Odds", "Heat map", "Sweep", "Best play", "Roll"):
+        tab(page, name)
+        settled(page)
+        expect(page.locator(".asking" if name == "Roll" else "#chart svg")).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, name

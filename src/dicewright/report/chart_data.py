@@ -29,6 +29,7 @@ class Points(NamedTuple):
     weights: list[list[int]]
     step: Number | None = None
     notes: tuple[str, ...] = ()
+    grouped: bool = False
 
 
 def fits_a_scale(values: Sequence[Any]) -> bool:
@@ -113,7 +114,7 @@ def _grouped(
         f"{show(low)} to {show(low + width - step)}" if step else f"from {decimal_text(low, 4)}" for low in starts
     ]
     note = f"The {len(values):,} outcomes are drawn in groups {float(width):,.15g} wide."
-    return Points([low + (width - step) / 2 for low in starts], labels, rows, width, (*notes, note))
+    return Points([low + (width - step) / 2 for low in starts], labels, rows, width, (*notes, note), grouped=True)
 
 
 def _word_points(several: Sequence[Odds], values: list[Any], how: str) -> Points:

@@ -7,7 +7,7 @@ sort lists and tooltip titles, so those are always our own words.
 import textwrap
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Literal
 
 from dicewright import limits
 from dicewright.errors import DicewrightError
@@ -20,6 +20,7 @@ WIDTH, HEIGHT = 600, 300
 # Okabe and Ito's colours, which stay apart under every common colour blindness; their pale yellow comes last.
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#000000", "#f0e442"]
 SHAPES = ["circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right", "triangle-left"]
+_DASHES = [[1, 0], [8, 3], [2, 2], [8, 3, 2, 3], [14, 4], [4, 4], [2, 6], [14, 3, 2, 3]]
 _MOST_PANELS = 48
 _MOST_SERIES = 200
 _CONFIG = {
@@ -59,7 +60,7 @@ def framed(panels: Sequence[Spec], title: str, notes: Iterable[str], *, across: 
     frame = {"$schema": "https://vega.github.io/schema/vega-lite/v6.json", "title": heading, "config": _CONFIG}
     if len(panels) == 1 and "title" not in panels[0]:
         return frame | panels[0]
-    scales = dict.fromkeys(("color", "shape"), "shared" if shared else "independent")
+    scales = dict.fromkeys(("color", "shape", "strokeDash"), "shared" if shared else "independent")
     return frame | {"concat": list(panels), "columns": across, "spacing": 28, "resolve": {"scale": scales}}
 
 
@@ -91,7 +92,9 @@ def word_axis(field: str, title: str, labels: Sequence[str], room: float | None 
     axis: Spec = {"title": words(title), "labelOverlap": "parity", "labelSeparation": 2, "labelLimit": 220}
     if room is not None:
         longest = max(map(len, labels))
-        axis["labelAngle"] = 0 if longest <= 5 or 6.5 * longest * len(labels) < room else -40
+        axis["labelAngle"] = 0 if longest <= 5 or 6.5 * longest * len(labels) < room else -45
+        if axis["labelAngle"]:  # Tilted labels do not touch, though their boxes do.
+            axis["labelOverlap"] = False
     if len(labels) > 40:
         axis |= {"ticks": False, "values": list(labels[:: -(-len(labels) // 20)])}
     return {"field": field, "type": "ordinal", "scale": {"domain": list(labels)}, "axis": axis}
@@ -102,8 +105,8 @@ def figure_axis(title: str, *, chance: bool, zero: bool = True) -> Spec:
     return {"field": "y", "type": "quantitative", "axis": axis, "scale": {"zero": zero}}
 
 
-def series_encoding(labels: Sequence[str], title: str = "", *, shapes: bool = False) -> Spec:
-    """Colours, with shapes where there are points, so that colour is never the only sign."""
+def series_encoding(labels: Sequence[str], title: str = "", also: Literal["shape", "strokeDash"] | None = None) -> Spec:
+    """Colours, and shapes for points or dashes for bare lines, so that colour is never the only sign."""
     if len(labels) > _MOST_SERIES:
         hint = "sweep fewer values, or use --chart-kind heat"
         raise limits.over("lines in a chart", len(labels), _MOST_SERIES, hint)
@@ -113,8 +116,8 @@ def series_encoding(labels: Sequence[str], title: str = "", *, shapes: bool = Fa
     series = {"field": "series", "type": "nominal" if few else "ordinal", "legend": {"title": words(title) or None}}
     colours: Spec = {"range": COLOURS} if few else {"scheme": {"name": "viridis", "extent": [0, 0.9]}}
     encoding = {"color": series | {"scale": {"domain": list(labels), **colours}}}
-    if shapes and few:
-        encoding["shape"] = series | {"scale": {"domain": list(labels), "range": SHAPES}}
+    if also and few:
+        encoding[also] = series | {"scale": {"domain": list(labels), "range": SHAPES if also == "shape" else _DASHES}}
     return encoding
 
 

@@ -23,6 +23,7 @@ from dicewright.text import percent
 OddsKind = Literal["bars", "at-least", "at-most"]
 
 _WHISKERS = "Whiskers are 95% intervals."
+_HEIGHTS = {"bars": "chance", "at-least": "chance of at least this", "at-most": "chance of at most this"}
 _MOST_DOTS = 45
 _MOST_GROUPED_BARS = 64
 _MOST_CROSSED = 50
@@ -84,7 +85,7 @@ def _odds_panel(
         x = style.number_axis("x", part, float(points.places[0]) - half, float(points.places[-1]) + half, whole=whole)
     else:
         x = style.word_axis("x", part, labels, size[0])
-    y = style.figure_axis("chance" if kind == "bars" else f"chance of {kind.replace('-', ' ')} this", chance=True)
+    y = style.figure_axis(_HEIGHTS[kind] + " of each group" * points.grouped, chance=True)
     beside = {"xOffset": {"field": "series", "scale": {"domain": names}}} if bars and len(names) > 1 else {}
     if bars:
         encoding = {"x": x, "y": y | {"stack": None}, **beside, **style.series_encoding(names), **TOOLTIP}
@@ -93,7 +94,7 @@ def _odds_panel(
         layers = [{"mark": "rect" if on_scale else "bar", "encoding": encoding}]
     else:
         # A slope between outcomes that are far apart would show chances that nothing has.
-        gaps = on_scale and count <= _MOST_DOTS and points.places[-1] - points.places[0] > (count - 1) * 2 * half
+        gaps = on_scale and points.places[-1] - points.places[0] > (count - 1) * 2 * half
         steps = {"at-least": "step-before", "at-most": "step-after"}.get(kind) if gaps else None
         layers = _line_layers(x, y, names, "", count, steps or "linear")
     if any("low" in row for row in rows):
@@ -103,13 +104,11 @@ def _odds_panel(
 
 def _line_layers(x: Spec, y: Spec, names: list[str], legend: str, count: int, joined: str = "linear") -> list[Spec]:
     dotted = count <= _MOST_DOTS
-    colours = style.series_encoding(names, legend)
-    line: Spec = {"mark": {"type": "line", "interpolate": joined}, "encoding": {"x": x, "y": y, **colours}}
+    strokes = style.series_encoding(names, legend, None if dotted else "strokeDash")
+    line = {"mark": {"type": "line", "interpolate": joined}, "encoding": {"x": x, "y": y, **strokes}}
     # Without dots there is still something to point at, for the tooltip.
     dots = {"type": "point", "filled": True, "size": 45, "opacity": int(dotted)}
-    marks = style.series_encoding(names, legend, shapes=dotted)
-    if not dotted and len(names) > 1:
-        line["encoding"]["color"]["legend"]["symbolOpacity"] = marks["color"]["legend"]["symbolOpacity"] = 1
+    marks = style.series_encoding(names, legend, "shape") if dotted else {}
     return [line, {"mark": dots, "encoding": {"x": x, "y": y, **marks, **TOOLTIP}}]
 
 

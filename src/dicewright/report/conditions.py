@@ -45,7 +45,7 @@ def shared_conditions(results: Sequence[Result], labels: Sequence[str]) -> list[
         else:
             for line, places in versions.items():
                 some = listing(dict.fromkeys(shorten(labels[at]) for at in places), most=4)
-                lines.append(line if len(places) == len(results) else f"{line} (For {some}.)")
+                lines.append(line if len(places) == len(results) else f"{line} [{some}]")
     return lines
 
 

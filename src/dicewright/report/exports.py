@@ -13,7 +13,9 @@ from dicewright.text import exact_text, printable, ratio_text
 
 # A spreadsheet would run the first kind as a formula, and turn the second, such as 9-12, into a date.
 _NOT_LEFT_ALONE = re.compile(r"\s*([=+\-@＝＋－＠]|\d+([-/:]\d+)+\s*$)")
-_MARKUP = re.compile(r"[\\`*\[\]|~$]|<(?![\s=\d])|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<=\w):(?=//)|(?<=www)\.")
+_MARKUP = re.compile(
+    r"[\\`*\[\]|~$]|<(?!=?\s|[\d.]+%(?:\s|$))|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|(?<=\w):(?=//)|(?<=www)\."
+)
 _LINE_MARKUP = re.compile(r"^(\d+(?=[.)](?:\s|$))|(?=[#>+=-]))")
 
 

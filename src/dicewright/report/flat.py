@@ -8,7 +8,8 @@ from dicewright.probability.odds import total_weight, weighted
 from dicewright.report.blocks import Cell, Table, figure_cell, value_cell
 from dicewright.report.conditions import all_conditions
 from dicewright.runners.simulating import Estimate, wilson_interval
-from dicewright.study.figures import Figure, weights_at
+from dicewright.study.best_options import picks_of
+from dicewright.study.figures import BEST, Figure, weights_at
 from dicewright.study.parts import kind_of, parts_of
 from dicewright.study.questions import Result
 
@@ -61,13 +62,17 @@ def setting_cells(parameters: Mapping[str, object], names: Iterable[str]) -> Row
     return [(name, value_cell(parameters[name])) for name in names]
 
 
+def _best_play_cells(result: Result) -> Row:
+    if not result.best:
+        return []
+    picks = ((f"best {decision}", Cell(pick.text)) for decision, pick in picks_of(result.best))
+    return [(BEST, number(result.best.value)), *picks]
+
+
 def outcome_rows(result: Result, before: Row = ()) -> Iterator[Row]:
     """A row for each outcome with all its fields, so that nothing of the odds is lost."""
     odds, total = result.odds, total_weight(result.odds)
-    after = [
-        *([("best play", number(result.best.value))] if result.best else []),
-        *conditions_cell(all_conditions(result)),
-    ]
+    after = [*_best_play_cells(result), *conditions_cell(all_conditions(result))]
     if not odds:
         yield [*before, *after]
         return

@@ -34,7 +34,7 @@ _UNREACHED = Pick("not reached", "not reached")
 
 def best_options(sweep: Sweep) -> dict[str, list[Pick]]:
     """For each decision that best play ever reaches, its pick in each combination."""
-    picks = [dict(_picks(result.best)) if result.best else {} for result in sweep.results]
+    picks = [dict(picks_of(result.best)) if result.best else {} for result in sweep.results]
     names = dict.fromkeys(name for own in picks for name in own)
     return {name: [own.get(name, _UNREACHED) for own in picks] for name in names}
 
@@ -53,7 +53,7 @@ def changes(sweep: Sweep) -> list[Change]:
     ]
 
 
-def _picks(best: BestPlay) -> Iterator[tuple[str, Pick]]:
+def picks_of(best: BestPlay) -> Iterator[tuple[str, Pick]]:
     groups: dict[str, list[Advice | SecretAdvice]] = {}
     for advice in best.strategy:
         groups.setdefault(advice.decision + " (foe)" * (getattr(advice, "by", "") == "foe"), []).append(advice)

@@ -1,7 +1,8 @@
 """Work on a Dask cluster. Its workers need Dicewright installed, but none of the user's files."""
 
+import asyncio
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from dicewright.text import shorten
 if TYPE_CHECKING:
     from dicewright.study.spreading import Submit
 
-PATIENCE_SECONDS = 10
+PATIENCE_SECONDS: float = 10
 
 
 @contextmanager
@@ -45,7 +46,16 @@ def _connected(address: str) -> Any:
     if not address.strip():
         raise DicewrightError("the address of the cluster is empty", hint=hint)
     dask: Any = distributed
+
+    async def knock() -> None:
+        security = dask.Security().get_connection_args("client")
+        await (await dask.comm.connect(address.strip(), timeout=PATIENCE_SECONDS, **security)).close()
+
     try:
+        # A Client that fails to connect hangs when it is thrown away, so the address is tried first. That gets a
+        # thread, since a notebook's own already runs an event loop.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, knock()).result()
         return dask.Client(address.strip(), timeout=PATIENCE_SECONDS, set_as_default=False)
     except Exception as error:
         message = f"cannot reach a Dask scheduler at {shorten(address)}: {shorten(str(error), 200)}"

@@ -87,7 +87,8 @@ async def runaway_client(client: httpx.AsyncClient, until: float) -> Counter:
 
 def print_latencies(times: dict) -> None:
     print("| Request | Count | Median | 95% | 99% | Slowest |\n|---|---:|---:|---:|---:|---:|")
-    for kind, own in [*sorted(times.items()), ("all", [one for own in times.values() for one in own])]:
+    together = [one for several in times.values() for one in several]
+    for kind, own in [*sorted(times.items()), ("all", together)]:
         ranked = sorted(own)
         marks = [ranked[min(len(ranked) - 1, int(share * len(ranked)))] for share in (0.5, 0.95, 0.99, 1)]
         print(f"| {kind} | {len(ranked):,} | {' | '.join(f'{1000 * mark:.0f} ms' for mark in marks)} |")

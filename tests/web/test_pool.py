@@ -64,6 +64,17 @@ def test_a_job_past_the_timeout_is_killed(eventually):
     with_pool(scenario, timeout=0.2)
 
 
+def test_a_cancelled_job_that_reports_progress_stops_and_leaves_its_worker_warm():
+    async def scenario(pool):
+        first = await pool.run(os.getpid)
+        job = asyncio.create_task(pool.run(partial(answer, Question(Target("notation", "d6"), samples=10**12))))
+        await asyncio.sleep(0.2)
+        assert job.cancel()
+        assert await pool.run(os.getpid) == first
+
+    with_pool(scenario, grace_seconds=600)
+
+
 def test_a_worker_that_dies_is_replaced():
     async def scenario(pool):
         with pytest.raises(LimitError, match="worker ended"):

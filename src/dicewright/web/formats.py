@@ -116,4 +116,6 @@ def _table_json(table: Table) -> Json:
 
 
 def _height(row: Sequence[Cell]) -> float:
-    return (row[1].bar or 0) if len(row) > 1 else 0
+    """Greatest at the peak of a column of chances, and at the middle of a running total."""
+    top, bottom = (row[1].number if len(row) > 1 else None) or (0, 1)
+    return top / bottom * (1 - top / bottom) if 0 < top < bottom else 0

@@ -18,7 +18,6 @@ from dicewright.web.refusals import Refusal
 from dicewright.web.worker import STOP, Job, Line, out_of_memory, work
 
 _TICK_SECONDS = 0.05
-_GRACE_SECONDS = 0.3
 _DIED = object()
 
 
@@ -33,6 +32,7 @@ class Allowance:
     waiting_jobs: int = 100
     waiting_seconds: int = 60
     quick_seconds: float = 1
+    grace_seconds: float = 0.3
 
 
 class _Worker:
@@ -137,7 +137,8 @@ class Pool:
         """Ask first: a worker that stops by itself stays warm."""
         with suppress(OSError):
             worker.line.send(STOP)
-        if (await asyncio.wait([answer], timeout=_GRACE_SECONDS))[0] and answer.result() is not _DIED:
+        await asyncio.wait([answer], timeout=self._allowance.grace_seconds)
+        if answer.done() and answer.result() is not _DIED:
             self._release(worker)
         else:
             self._retire(worker)
@@ -170,10 +171,14 @@ class Pool:
 
     def _retire(self, worker: _Worker) -> None:
         worker.process.kill()
-        self._dying = [other for other in (*self._dying, worker) if other.process.is_alive()]
+        self._dying.append(worker)
+        asyncio.get_running_loop().call_later(1, self._reap)
         self._workers.discard(worker)
         self._slow.discard(worker)
         self._top_up()
+
+    def _reap(self) -> None:
+        self._dying = [worker for worker in self._dying if worker.process.is_alive()]
 
     def _top_up(self) -> None:
         while not self._closed and len(self._workers) - len(self._slow) < self._allowance.quick_jobs:

@@ -20,7 +20,10 @@ def own_tables(result: Result, exact: bool) -> list[Table]:
 
 
 def headline(odds: Odds, exact: bool) -> list[tuple[str, str]]:
-    return [(name, figure_cell(figure, exact=exact).text) for name, figure in _summary(odds, kind_of([odds]))]
+    return [
+        (name + " (95% interval)" * bool(figure.interval), figure_cell(figure, exact=exact).text)
+        for name, figure in _summary(odds, kind_of([odds]))
+    ]
 
 
 def _summary(odds: Odds, kind: str) -> Iterator[tuple[str, Figure]]:

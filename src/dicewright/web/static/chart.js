@@ -3,13 +3,20 @@
 import { $, fill, make } from "./dom.js";
 import { dressed } from "./chart_looks.js";
 
+const RETRY_MS = 20_000;
 let script = null;
 let spec = null;
 let drawn = null;
 let turn = 0;
 
 function loadScript() {
-  script ??= new Promise((onload, onerror) => document.head.append(make("script", { src: "page/vega.js", onload, onerror })));
+  script ??= new Promise((onload, reject) => {
+    const onerror = () => {
+      setTimeout(() => (script = null), RETRY_MS);
+      reject(new Error("the chart script did not load"));
+    };
+    document.head.append(make("script", { src: "page/vega.js", onload, onerror }));
+  });
   return script;
 }
 
@@ -29,7 +36,6 @@ export async function redrawChart() {
     console.error(error);
     fill(holder, make("p", { class: "empty" }, "The chart could not be drawn. The table below has its figures."));
     holder.removeAttribute("role");
-    if (!window.vegaEmbed) script = null;
   }
   if (mine !== turn) return fresh?.finalize();
   drawn?.finalize();
@@ -50,5 +56,5 @@ export function startChart() {
     if (contentRect.width !== width && $("answer").clientWidth) redrawChart();
     width = contentRect.width;
   }).observe($("results"));
-  loadScript().catch(() => (script = null));
+  loadScript().catch(() => {}); // A head start; drawing tells of any failure.
 }

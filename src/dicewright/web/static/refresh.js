@@ -19,7 +19,7 @@ let timer;
 function simulation(problem) {
   const act = () => update({ samples: "10000" });
   const helps = problem?.hint?.includes("--samples") && !state.samples && state.source !== "anydice";
-  return helps ? { text: "Estimate from 10,000 simulated plays", act } : null;
+  return helps ? { text: "Simulate 10,000 plays", act } : null;
 }
 
 /** An error in the rule goes beside the rule, and any other above the results. */

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from dicewright import limits
 from dicewright.errors import DicewrightError, Place
 from dicewright.text import suggest
 
+_FENCED = re.compile(r"(\s*)```\w* *(\n.*\n)```", re.S)
 _MARKS = [
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -43,8 +45,10 @@ def decode(data: bytes, source: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Text without a byte-order mark, with Unix line ends and composed accents."""
-    return unicodedata.normalize("NFC", text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a"))
+    """Text without a byte-order mark or a Markdown fence round it, with Unix line ends and composed accents."""
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    fenced = _FENCED.fullmatch(text.rstrip())
+    return unicodedata.normalize("NFC", fenced[1] + fenced[2] if fenced else text)
 
 
 def _encodings(data: bytes) -> list[str]:

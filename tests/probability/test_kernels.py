@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 
 from dicewright.errors import LimitError
 from dicewright.probability.kernels import joint, single
+from dicewright.probability.kernels.packing import Packing
+from dicewright.probability.kernels.walk import walk
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import answer
 
@@ -95,6 +97,13 @@ def test_opposed_pools_agree_with_listing(data):
     reading = "wins", *data.draw(views(pools[mine][0][1])), data.draw(views(pools[theirs][0][1]))
     asked = [((mine, theirs), reading)]
     assert joint([PoolTable(dice) for dice in pools], asked) == by_listing(pools, asked)
+
+
+@pytest.mark.parametrize("sides", [1, 2, 3, 7])
+@pytest.mark.parametrize("kind", ["set", "run"])
+def test_sets_and_runs_in_larger_pools_agree_with_the_walk(kind, sides):
+    pools, asked = [PoolTable([(dict.fromkeys(range(sides), 1), 17)])], [((0,), (kind, 0, 17, None))]
+    assert joint(pools, asked) == walk(pools, asked, Packing(pools, asked))
 
 
 def test_a_huge_table_is_refused_before_it_is_computed():

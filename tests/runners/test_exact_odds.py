@@ -11,6 +11,8 @@ from typing import Literal, NamedTuple
 import pytest
 
 from dicewright import DicewrightError, Die, LimitError, again, choose, choose_secretly, d, mechanic, roll
+from dicewright.probability.odds import from_weights
+from dicewright.runners.mechanic import relabelled
 from dicewright.systems import echelon_pool, total_effect
 
 
@@ -106,6 +108,34 @@ def test_a_cap_counts_every_round():
         return 0 if roll(d(2).explode()).sum() > 1 else again()
 
     assert odds_of(until_high, depth=2).capped == 2 * Fraction(1, 8)
+
+
+def test_a_cycle_that_only_the_depth_closes_is_capped():
+    odds = odds_of(lambda: 0 if roll(d(2).explode()).sum() > 20 else again(), depth=2)
+    assert (odds.unfinished, odds.capped) == (1, 1)
+
+
+def test_an_inner_mechanic_sees_its_rules_variables_change():
+    def rule():
+        @mechanic
+        def boosted():
+            return bonus + roll(d(2)).sum()
+
+        bonus = 10
+        first = boosted()
+        bonus = 20
+        return first + boosted()
+
+    assert odds_of(rule).mean() == 33
+
+
+def test_rounded_odds_stay_marked_wherever_they_go():
+    rounded = from_weights({1: 1, 2: 2}, rounded=True)
+    source = relabelled(faulty, exact=lambda depth: rounded)
+    for rule in (lambda: source() + 1, lambda: roll(Die(rounded).reroll([1])).sum()):
+        assert odds_of(rule).given("value > 1").approximate
+        assert mechanic(rule).solve(maximize="value").odds.approximate
+    assert not trap.odds().approximate
 
 
 @mechanic

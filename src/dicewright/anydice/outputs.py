@@ -1,7 +1,6 @@
 """An output of a program as a mechanic, so that every table, chart and comparison takes it."""
 
 from bisect import bisect_right
-from fractions import Fraction
 from functools import cache
 from itertools import accumulate
 from typing import Any
@@ -9,34 +8,18 @@ from typing import Any
 from dicewright import limits
 from dicewright.errors import DicewrightError, Place
 from dicewright.probability.dice import Die
-from dicewright.probability.odds import Odds, from_weights
+from dicewright.probability.odds import from_weights
 from dicewright.rules.rule import Call, Rule
 from dicewright.runners.mechanic import Mechanic
 from dicewright.runners.playing import current_turn
 from dicewright.runners.transcript import ShownDie
 
 
-class RoundedOdds(Odds):
-    """Odds whose chances were rounded on the way. The outcomes themselves are exact."""
-
-    __slots__ = ()
-
-    @property
-    def approximate(self) -> bool:
-        return True
-
-    def _caveats(self) -> list[str]:
-        rounded = "Approximate: a die is combined with itself again and again, so chances hold to 20 decimal places."
-        return [rounded, *super()._caveats()]
-
-
 def output_mechanic(
     label: str, weights: dict[int, int], rounded: bool, notes: tuple[str, ...], place: Place
 ) -> Mechanic[[], int]:
     """The arguments are plain data, so another process makes the mechanic again without running the program."""
-    odds = from_weights(weights)
-    if rounded:
-        odds = object.__new__(RoundedOdds)._fill(weights, sum(weights.values()), Fraction(0), 0, ())
+    odds = from_weights(weights, rounded=rounded)
 
     @cache
     def die() -> Die:

@@ -46,8 +46,12 @@ def screen(stream: TextIO | None = None) -> Screen:
     )
 
 
-def text_of(blocks: Iterable[Block]) -> str:
-    return as_text(blocks, screen())
+def text_of(blocks: Iterable[Block], format: str = "table") -> str:
+    if format == "table":
+        return as_text(blocks, screen())
+    from dicewright.report.exports import as_csv, as_markdown
+
+    return as_csv(blocks) if format == "csv" else as_markdown(blocks)
 
 
 def emit(text: str) -> None:

@@ -58,6 +58,10 @@ def roll(
         from dicewright.report.json_results import document, dump, roll_json
 
         emit(dump(document(map(roll_json, results))))
+    elif format != "table":
+        from dicewright.report.rolls import roll_table
+
+        emit(text_of([roll_table(results)], format))
     elif not (asking and is_terminal(sys.stdout)):
         from dicewright.report.rolls import roll_blocks
 

@@ -70,7 +70,8 @@ class _Watcher(threading.Thread):
     def error(self) -> LimitError:
         return LimitError(
             f"over the limit on time: stopped at the timeout of {self.timeout:g} s",
-            hint="estimate the odds with --samples 10000, or allow longer with --timeout SECONDS (0 for no limit)",
+            hint="estimate the odds with --samples 10000, or allow longer with --timeout SECONDS (0 for no limit); "
+            "a rule that rolls in a loop is far quicker with again()",
         )
 
     def run(self) -> None:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, NoReturn
 from dicewright import limits
 from dicewright.errors import DicewrightError
 from dicewright.outcomes import freeze, is_number, show
-from dicewright.probability.exact import ratio, whole_weights
-from dicewright.probability.odds import Odds, check_weight, total_weight, weighted
+from dicewright.probability.exact import whole_weights
+from dicewright.probability.odds import Odds, check_weight, weighted
 from dicewright.text import shorten
 
 _ZERO = Fraction(0)
@@ -20,7 +20,7 @@ _KEPT_POOLS = 64
 class Faces(NamedTuple):
     """A die's faces with their weights. Numbers ascend; other faces keep their declared order.
 
-    `capped`, `unfinished` and `cut` are as in `Odds`, for one throw.
+    The rest says how far one throw falls short of exact, as in `Odds`.
     """
 
     faces: tuple[Any, ...]
@@ -28,6 +28,7 @@ class Faces(NamedTuple):
     capped: Fraction = _ZERO
     unfinished: Fraction = _ZERO
     cut: bool = False
+    rounded: bool = False
 
 
 class Throw(NamedTuple):
@@ -354,7 +355,7 @@ def _with_throws(table: Faces, base: Faces, throws: Fraction) -> Faces:
         raise DicewrightError(
             "a die made from unfinished odds cannot explode or be rerolled", hint="repeat it with again() instead"
         )
-    return table._replace(capped=base.capped * throws)
+    return table._replace(capped=base.capped * throws, rounded=base.rounded)
 
 
 def _read_faces(faces: Any) -> Faces:
@@ -363,7 +364,7 @@ def _read_faces(faces: Any) -> Faces:
     if isinstance(faces, Odds) and faces:
         limits.check_faces(len(faces))
         return _tidy(dict(weighted(faces)))._replace(
-            capped=faces.capped, unfinished=faces.unfinished, cut=bool(ratio(faces._cut, total_weight(faces)))
+            capped=faces.capped, unfinished=faces.unfinished, cut=faces._cut > 0, rounded=faces.approximate
         )
     if isinstance(faces, str) or not isinstance(faces, Iterable):
         hint = f"write d({faces})" if type(faces) is int else 'write Die([1, 2, 2, 3]) or Die({"hit": 2, "miss": 4})'

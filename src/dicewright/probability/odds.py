@@ -21,11 +21,12 @@ class Odds(Mapping[Any, Fraction]):
     Wherever a method takes a function of the outcome, it also takes an expression such as `"total >= 13"`.
     """
 
-    __slots__ = ("_capped", "_cut", "_order", "_total", "_vocabularies", "_weights")
+    __slots__ = ("_capped", "_cut", "_order", "_rounded", "_total", "_vocabularies", "_weights")
     _weights: dict[Any, int]
     _total: int
     _capped: Fraction
     _cut: int
+    _rounded: bool
     _vocabularies: Vocabularies
     _order: list[Any] | None
 
@@ -42,12 +43,14 @@ class Odds(Mapping[Any, Fraction]):
 
     def _fill(self, weights: dict[Any, int], total: int, capped: Fraction, cut: int, words: Vocabularies) -> Self:
         self._weights, self._total, self._capped, self._cut = weights, total, min(capped, Fraction(1)), cut
-        self._vocabularies, self._order = words, None
+        self._vocabularies, self._order, self._rounded = words, None, False
         return self
 
     def _like(self, weights: dict[Any, int], total: int, capped: Fraction) -> Self:
         """Odds of the same kind and origin as these."""
-        return object.__new__(type(self))._fill(weights, total, capped, self._cut, self._vocabularies)
+        like = object.__new__(type(self))._fill(weights, total, capped, self._cut, self._vocabularies)
+        like._rounded = self._rounded
+        return like
 
     def __getitem__(self, outcome: Any) -> Fraction:
         return ratio(self._weights[freeze(outcome) if isinstance(outcome, dict | list) else outcome], self._total)
@@ -76,7 +79,7 @@ class Odds(Mapping[Any, Fraction]):
     @property
     def approximate(self) -> bool:
         """Whether the chances were rounded, which only an AnyDice program with ever longer fractions causes."""
-        return False
+        return self._rounded
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -194,7 +197,13 @@ class Odds(Mapping[Any, Fraction]):
     def _caveats(self) -> list[str]:
         """What every display must say beside these odds."""
         notes = []
-        if self.unfinished:
+        if self.approximate:
+            notes.append(
+                "Approximate: a die is combined with itself again and again, so chances hold to 20 decimal places."
+            )
+        if not self:
+            notes.append("Unfinished: all of it, since no play gives an outcome.")
+        elif self.unfinished:
             notes.append(f"Unfinished: {small_chance(self.unfinished)}. Statistics are of the plays that ended.")
         if self.capped:
             notes.append(f"Capped: at most {small_chance(self.capped)} that an exploding die was stopped by the depth.")
@@ -235,6 +244,7 @@ def from_weights(
     *,
     capped: Fraction = _ZERO,
     cut: int = 0,
+    rounded: bool = False,
     vocabularies: Vocabularies = (),
 ) -> Odds:
     """Odds from frozen outcomes with weights above 0, taken as they are and not copied.
@@ -242,7 +252,9 @@ def from_weights(
     What `total` has beyond the weights is unfinished; `cut` is the part of that which was not followed to its end.
     """
     total = (sum(weights.values()) or 1) if total is None else total
-    return object.__new__(Odds)._fill(weights, total, capped, cut, vocabularies)
+    odds = object.__new__(Odds)._fill(weights, total, capped, cut, vocabularies)
+    odds._rounded = rounded
+    return odds
 
 
 def weighted(odds: Odds) -> list[tuple[Any, int]]:

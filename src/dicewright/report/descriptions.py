@@ -15,11 +15,13 @@ from dicewright.study.catalog import about
 from dicewright.text import listing
 
 
-def list_blocks(groups: Mapping[str, Mapping[str, Mechanic[..., Any]]]) -> Iterator[Block]:
-    for heading, mechanics in groups.items():
-        yield Table(
-            [heading, ""], [[Cell(name), Cell(about(mechanic).summary)] for name, mechanic in mechanics.items()]
-        )
+def list_blocks(groups: Mapping[str, Mapping[str, Mechanic[..., Any]]], *, flat: bool = False) -> Iterator[Block]:
+    """A table for each game, or with `flat` one for all."""
+    rows = {game: [[Cell(name), Cell(about(one).summary)] for name, one in own.items()] for game, own in groups.items()}
+    if flat:
+        yield Table(["game", "mechanic", "rule"], [[Cell(game), *row] for game in rows for row in rows[game]])
+    else:
+        yield from (Table([game, ""], own) for game, own in rows.items())
 
 
 def explain_blocks(mechanic: Mechanic[..., Any]) -> Iterator[Block]:

@@ -1,9 +1,9 @@
 """A real roll, told die by die."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from dicewright.outcomes import show
-from dicewright.report.blocks import Block, Heading
+from dicewright.outcomes import fields_of, show
+from dicewright.report.blocks import Block, Cell, Heading, Table, value_cell
 from dicewright.report.odds_tables import title
 from dicewright.runners.transcript import Event
 from dicewright.study.rolling import RollResult
@@ -21,3 +21,19 @@ def roll_blocks(result: RollResult, *, told: int | None = None) -> Iterator[Bloc
         yield Heading(title(result.name, result.parameters))
     source = "Dice rolled by hand" if play.seed is None else f"Seed: {show(play.seed)}"
     yield "\n".join([*event_lines(play.transcript[told or 0 :]), f"Result: {printable(show(play.value))}", source])
+
+
+def roll_table(results: Sequence[RollResult]) -> Table:
+    """A row for each roll, for exports."""
+    values = [fields_of(result.play.value) or {"value": result.play.value} for result in results]
+    names = list(dict.fromkeys(name for fields in values for name in fields))
+    rows = [
+        [
+            Cell(title(result.name, result.parameters)),
+            *(value_cell(fields.get(name, "")) for name in names),
+            Cell("; ".join(map(str, result.play.transcript))),
+            value_cell("" if result.play.seed is None else result.play.seed),
+        ]
+        for result, fields in zip(results, values, strict=True)
+    ]
+    return Table(["roll", *names, "dice and decisions", "seed"], rows)

@@ -18,10 +18,8 @@ U = TypeVar("U")
 Offer = tuple[str, tuple[Any, ...], tuple[Any, ...] | None, Any, str]
 """A decision as the rule put it, not yet checked: name, options, the foe's secret options, default, and by whom."""
 
-_FIRST: Any = object()
 
-
-def choose(name: str, options: Iterable[T], default: T = _FIRST, by: Literal["player", "foe"] = "player") -> T:
+def choose(name: str, options: Iterable[T], default: T | None = None, by: Literal["player", "foe"] = "player") -> T:
     """A decision among `options`: numbers, truth values, text, or flat tuples of those.
 
     It takes `default` (the first option if none is given) unless it is pinned, asked or solved. A foe plays against
@@ -31,7 +29,7 @@ def choose(name: str, options: Iterable[T], default: T = _FIRST, by: Literal["pl
     return runner.choose((name, _listed(options), None, default, by))  # type: ignore[no-any-return]
 
 
-def choose_secretly(name: str, mine: Iterable[T], theirs: Iterable[U], default: Any = _FIRST) -> tuple[T, U]:
+def choose_secretly(name: str, mine: Iterable[T], theirs: Iterable[U], default: Any = None) -> tuple[T, U]:
     """Both sides decide at once; gives the pair. `default` is a pair, or one option for both sides."""
     runner = current.get() or outside("choose_secretly")
     return runner.choose((name, _listed(mine), _listed(theirs), default, "both"))  # type: ignore[no-any-return]
@@ -76,7 +74,7 @@ class Decision:
         elif by not in ("player", "foe"):
             raise DicewrightError(f"{name} cannot be decided by {by!r}", hint='by is "player" or "foe"')
         decision = cls(name, options, options[0], by, sides)
-        return decision if default is _FIRST else cls(name, options, decision.match(default, "the default"), by, sides)
+        return decision if default is None else cls(name, options, decision.match(default, "the default"), by, sides)
 
     def match(self, wanted: Any, what: str = "the choice") -> Any:
         """The option that `wanted` is, or spells as text. One option in a secret decision stands for both sides."""

@@ -1,12 +1,13 @@
 """Exact odds: replay each state of a rule, then follow the chain of states that `again` makes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from math import prod
 from typing import Any, NamedTuple, TypeVar
 
 from dicewright import limits, progress
 from dicewright.errors import DicewrightError
+from dicewright.outcomes import freeze
 from dicewright.probability.chains import Step, Visits, follow
 from dicewright.probability.dice import Pool, check_depth, faces_of
 from dicewright.probability.exact import Tally, ratio
@@ -73,6 +74,7 @@ class Explorer:
         self.depth = depth
         self.log = DecisionLog()
         self.paths = 0
+        self.rounded = False
         self.next_check = 1
         self._fresh: dict[Pool, Fresh] = {}
         self._decisions: dict[Offer, Decision] = {}
@@ -90,6 +92,7 @@ class Explorer:
         fresh = self._fresh.get(pool)
         if fresh is None:
             dice = [(faces_of(die, self.depth), count) for die, count in pool.groups if count]
+            self.rounded |= any(die.rounded for die, _ in dice)
             fresh = _kept(
                 self._fresh,
                 pool,
@@ -132,6 +135,7 @@ class Explorer:
         if worked is None:
             before = self.log.open_count
             odds = self.odds(call)
+            self.rounded |= odds.approximate
             weights = odds._weights
             never = odds._total - odds._cut - sum(weights.values())
             shortfall = never, odds._cut, odds.capped
@@ -155,12 +159,22 @@ class Explorer:
             tally, capped = _Chain(self, first).solve() if first.restarted else (first.tally, first.capped)
         finally:
             self._running.discard(key)
-        return to_odds(tally, capped, call)
+        return to_odds(tally, capped, call, self.rounded)
 
 
 def call_key(call: Call) -> Any:
     pins = [(name, tuple(pin) if isinstance(pin, list) else pin) for name, pin in call.pins.items()]
-    return call.rule, *call.arguments.values(), *pins
+    return call.rule, *call.arguments.values(), *pins, *_captured(call.rule.function)
+
+
+def _captured(function: Any) -> Iterator[Any]:
+    """A mechanic defined inside a rule may use that rule's variables, which can change between calls."""
+    for cell in getattr(function, "__closure__", None) or ():
+        try:
+            value = cell.cell_contents
+            yield freeze(value) if isinstance(value, int | Fraction | str | tuple | list) else id(value)
+        except (ValueError, DicewrightError):
+            yield None
 
 
 def calls_itself(call: Call) -> DicewrightError:
@@ -170,11 +184,13 @@ def calls_itself(call: Call) -> DicewrightError:
     )
 
 
-def to_odds(tally: Tally[Any], capped: Fraction | int, call: Call) -> Odds:
+def to_odds(tally: Tally[Any], capped: Fraction | int, call: Call, rounded: bool) -> Odds:
     weights = tally.weights
     weights.pop(NEVER, 0)
     cut = weights.pop(CUT, 0)
-    return from_weights(weights, tally.total, capped=Fraction(capped), cut=cut, vocabularies=call.rule.vocabularies)
+    return from_weights(
+        weights, tally.total, capped=Fraction(capped), cut=cut, rounded=rounded, vocabularies=call.rule.vocabularies
+    )
 
 
 def is_state(end: Any) -> bool:
@@ -193,11 +209,12 @@ def restart(call: Call, state: tuple[Any, ...]) -> Call:
 
 def add_up(passes: Iterable[Visits], ends: Sequence[Any], steps: Sequence[Step | None]) -> tuple[Tally[Any], Fraction]:
     """The chance of each end of a chain, in the order that they were found, and the bound on capped dice."""
-    reached, capped = [], Fraction(0)
+    reached, capped, capped_in_trap = [], Fraction(0), False
     for node, weight, total, trapped in passes:
         step = steps[node]
         if trapped or step is None:
             reached.append((node, NEVER if trapped else ends[node], weight, total))
+            capped_in_trap = capped_in_trap or bool(step and step.capped)
         elif step.capped:
             capped += step.capped * ratio(weight, total)
     tally: Tally[Any] = Tally()
@@ -205,7 +222,8 @@ def add_up(passes: Iterable[Visits], ends: Sequence[Any], steps: Sequence[Step |
         tally.add(NEVER, 0, total)  # Find the common total first, so that no weight is scaled twice.
     for _, end, weight, total in sorted(reached, key=lambda end: end[0]):
         tally.add(end, weight, total)
-    return tally, capped
+    # A cycle that seems to have no way out may have one past the depth.
+    return tally, capped + (ratio(tally.weights[NEVER], tally.total) if capped_in_trap else 0)
 
 
 def _kept(cache: dict[Any, T], key: Any, value: T, most: int = _MOST_KEPT) -> T:

@@ -47,17 +47,17 @@ def check_pins(call: Call, log: DecisionLog) -> None:
     """A pin that did not come up is an error only if it never could, as far as a short search can tell."""
     if log.unreached():
         try:
-            scout(call, log)
+            scout(call, log, lambda: not log.unreached())
         except DicewrightError:
             return
         log.check_pins()
 
 
-def scout(call: Call, log: DecisionLog) -> Odds:
+def scout(call: Call, log: DecisionLog, enough: Callable[[], bool] = bool) -> Odds:
     """The exact odds if they come quickly, else a LimitError. Either way `log` gets the decisions met."""
 
     def stop(what: str, done: int, total: int | None) -> None:
-        if done > _SHORT_SEARCH:
+        if done > _SHORT_SEARCH or enough():
             raise LimitError("the search went far enough")
 
     explorer = Explorer(None)

@@ -221,7 +221,7 @@ class Replay(Body):
     def push(self, fork: Fork) -> Any:
         """Open the fork, and give the answer of its first branch."""
         self.forks.append(fork)
-        if len(self.forks) > limits.BRANCHINGS:
+        if len(self.forks) - 1 > limits.BRANCHINGS:
             self._fail(limits.over("branchings in one run of a rule", "more", limits.BRANCHINGS, USE_AGAIN))
         if len(self.forks) == _SUSPICIOUS and not self._probed:
             self._probed = True

@@ -133,7 +133,9 @@ def _values(section: Section, keys: list[str]) -> dict[str, tuple[str, Expressio
         try:
             expression = parse(str(Fraction(value) if isinstance(value, Decimal) else value).strip())
         except DicewrightError as error:
-            raise section.error(error.message, key, hint=error.hint) from None
+            meant = suggest(key, ["about"])
+            hint = meant if meant.endswith("?") else f"{error.hint}; a description goes under the key about"
+            raise section.error(f"in {key}, {error.message}", key, hint=hint) from None
         for name in expression.names:
             if find_name(name, _NAMES) is None:
                 hint = f"""{suggest(name, _NAMES, "the names")} (text needs inner quotes: "'{shorten(name)}'")"""

@@ -44,7 +44,7 @@ class _Talent(BaseModel):
 
 
 class _Skill(BaseModel):
-    level: int = Field(ge=1)
+    level: Annotated[int, Field(ge=1), BeforeValidator(str)]
     attributes: Any
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
-from math import comb, prod
+from math import prod
 
 from flint import fmpz, fmpz_poly
 
@@ -63,12 +63,19 @@ def _top_dice(steps: Sequence[int], weights: Sequence[int], dice: int, keep: int
 def _threshold_weights(dice: int, keep: int, equal: int, below: int) -> list[int]:
     """For each j under `keep`: the ways to pick j dice to be above, times the weight of the others being at most
     the face, with no more of them below it than are dropped."""
-    dropped = dice - keep
-    enough = (equal + below) ** dropped
-    one_too_many = below ** (dropped + 1)
-    found = []
-    for others in range(dropped + 1, dice + 1):
-        enough = enough * (equal + below) - one_too_many
-        one_too_many = one_too_many * equal * others // (others - dropped)
-        found.append(comb(dice, others) * enough)
-    return found[::-1]
+    enough = no_more_than(dice - keep, below, equal, dice)
+    found, picks = [], 1
+    for above in range(keep):
+        found.append(picks * enough[keep - above])
+        picks = picks * (dice - above) // (above + 1)
+    return found
+
+
+def no_more_than(limit: int, hit: int, miss: int, dice: int) -> list[int]:
+    """The weight of at most `limit` hits, for each number of dice from `limit` to `dice`."""
+    found = [(hit + miss) ** limit]
+    one_too_many = hit ** (limit + 1)
+    for count in range(limit + 1, dice + 1):
+        found.append(found[-1] * (hit + miss) - one_too_many)
+        one_too_many = one_too_many * miss * count // (count - limit)
+    return found

@@ -1,40 +1,57 @@
 """Packed readings of any parts of a pool of one kind of die: the walk, with one number for its state."""
 
-from itertools import groupby
+from itertools import accumulate, groupby
 from math import comb
 
+from dicewright import limits
+from dicewright.probability.kernels.keep import no_more_than
 from dicewright.probability.kernels.packing import Packing, Polynomial, Table
 from dicewright.probability.pool_table import PoolTable
 
 
 def ladder(pool: PoolTable, windows: list[tuple[int, int]], packing: Packing) -> Table:
-    """`rungs[p]` weighs the rolls in which just the top p dice are above the current face."""
+    """`rungs[p]` weighs the rolls in which just the top p dice are above the current face.
+
+    No reading sees the top `skip` dice, so the rungs up to there are binomial and need not be kept. Nor does one
+    see below the top `need`, so rolls that get that far are done.
+    """
     ((weights, dice),) = pool.kinds
-    ring, need = packing.ring, dice - min(low for low, _ in windows)
+    ring, total = packing.ring, sum(weights)
+    skip, need = dice - max(high for _, high in windows), dice - min(low for low, _ in windows)
     columns = [[step * packing.strides[place] for step in digit.steps] for place, digit in packing.digits.items()]
-    rungs: list[Polynomial] = [ring.make({0: 1})]
-    done, below = ring.make({0: 0}), sum(weights)
+    rungs: dict[int, Polynomial] = {}
+    done = ring.make({0: 0})
+    above, unseen = 0, pool.total
     for steps, faces in groupby(reversed(range(len(weights))), key=lambda face: [column[face] for column in columns]):
         weight = sum(weights[face] for face in faces)
-        below -= weight
+        below = total - above - weight
         # What the die in each place, from the top, adds to the exponent if it shows this face.
         adds = [
-            sum(step for step, (low, high) in zip(steps, windows, strict=True) if low <= place < high)
-            for place in range(dice - 1, dice - need - 1, -1)
+            sum(step for step, (low, high) in zip(steps, windows, strict=True) if low <= dice - 1 - place < high)
+            for place in range(skip, need)
         ]
-        powers = [weight**some for some in range(need)]
-        lower = [below ** (dice - placed) for placed in range(need)]
-        onward: list[Polynomial] = [0] * need if below else []
-        for placed, poly in enumerate(rungs):
+        exponents = dict(enumerate(accumulate(adds, initial=0), skip))
+        powers = [weight**some for some in range(need - skip)]
+        lower = {placed: below ** (dice - placed) for placed in range(skip + 1, need if below else 0)}
+
+        reaching = no_more_than(skip, above, weight, need)
+        entering = {now: comb(dice, now) * reaching[now - skip] for now in lower}
+        above += weight
+        still_unseen = no_more_than(skip, above, below, dice)[-1] if skip else below**dice
+        done += ring.make({exponents[need]: unseen - still_unseen - sum(entering[now] * lower[now] for now in lower)})
+        unseen = still_unseen
+
+        onward = {now: ring.shift(ring.make({0: ways}), exponents[now]) for now, ways in entering.items()}
+        for placed, poly in rungs.items():
             left = dice - placed
             enough = (weight + below) ** left
             for now in range(placed, need) if below else ():
                 ways = comb(left, now - placed) * powers[now - placed]
                 onward[now] += poly * ways
                 enough -= ways * lower[now]
-                if adds[now]:
-                    poly = ring.shift(poly, adds[now])
-            # Dice below the last one that any reading sees cannot matter.
-            done += (poly if below else ring.shift(poly, sum(adds[placed:]))) * enough
+                if adds[now - skip]:
+                    poly = ring.shift(poly, adds[now - skip])
+            limits.check_size(sum(map(len, onward.values())) // 3, pool.bits)
+            done += (poly if below else ring.shift(poly, exponents[need] - exponents[placed])) * enough
         rungs = onward
     return packing.unpack(ring.terms(done))

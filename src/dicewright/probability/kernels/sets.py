@@ -10,26 +10,43 @@ from dicewright.probability.pool_table import PoolTable
 
 
 def largest_set(pool: PoolTable) -> Table:
-    """No face shows over m times: n! [x^n] of the product, over faces, of exp(weight * x) cut off after x^m."""
     ((weights, dice),) = pool.kinds
     groups, total = Counter(weights), sum(weights)
-    series = {
-        weight: fmpq_poly([fmpq(weight**shown, factorial(shown)) for shown in range(dice // 2 + 1)])
-        for weight in groups
-    }
     table: Table = {}
     smaller = 0
     for most in range(-(-dice // len(weights)), dice // 2 + 1):
-        product = fmpq_poly([1])
-        for weight, faces in groups.items():
-            product = product.mul_low(series[weight].truncate(most + 1).pow_trunc(faces, dice + 1), dice + 1)
-        up_to = int((product[dice] * factorial(dice)).p)
+        even = len(groups) == 1
+        up_to = _even_faces(len(weights), dice, most) * weights[0] ** dice if even else _any_faces(groups, dice, most)
         table[most,], smaller = up_to - smaller, up_to
     # Only one face can show on more than half the dice.
     for size in range(dice // 2 + 1, dice + 1):
         ways = sum(faces * weight**size * (total - weight) ** (dice - size) for weight, faces in groups.items())
         table[size,] = comb(dice, size) * ways
     return {size: weight for size, weight in table.items() if weight}
+
+
+def _any_faces(groups: Counter[int], dice: int, most: int) -> int:
+    """The weight of no face showing over `most` times: n! [x^n] of a product of exp(weight * x), each cut short."""
+    product = fmpq_poly([1])
+    for weight, faces in groups.items():
+        series = fmpq_poly([fmpq(weight**shown, factorial(shown)) for shown in range(most + 1)])
+        product = product.mul_low(series.pow_trunc(faces, dice + 1), dice + 1)
+    return int((product[dice] * factorial(dice)).p)
+
+
+def _even_faces(sides: int, dice: int, most: int) -> int:
+    """The same for equally likely faces. One more die may show any face, unless that face has `most` already,
+    which leaves the other dice to one face fewer."""
+    full = [1]
+    for count in range(most + 1, dice):
+        full.append(full[-1] * count // (count - most))
+    rolls: list[int] = []
+    for spent in range(min(sides, dice // (most + 1)), -1, -1):
+        faces, length = sides - spent, dice - spent * (most + 1)
+        fewer, rolls = rolls, [faces**count for count in range(min(most, length) + 1)]
+        for extra in range(length - most):
+            rolls.append(faces and faces * (rolls[-1] - full[extra] * fewer[extra]))
+    return rolls[-1]
 
 
 def longest_run(pool: PoolTable) -> Table | None:

@@ -26,6 +26,7 @@ def build_game(call: Call, depth: int | None) -> Game:
     explorer.log.expect(call.pins)
     game = _Builder(explorer, call, {}).build()
     explorer.log.check_pins()
+    game.rounded = explorer.rounded
     return game
 
 

@@ -103,7 +103,7 @@ class Solution:
         steps = list(map(step_from, range(len(nodes))))
         visits = list(follow(0, len(nodes), steps.__getitem__))
         ends = [node.outcome if isinstance(node, End) else None for node in nodes]
-        odds = to_odds(*add_up(visits, ends, steps), call_of(self._mechanic))
+        odds = to_odds(*add_up(visits, ends, steps), call_of(self._mechanic), self._game.rounded)
         return odds, [visit for visit in visits if isinstance(nodes[visit.node], Choice)]
 
     def __repr__(self) -> str:

@@ -1,0 +1,43 @@
+"""Start-up time, whole commands, and the workloads with ten times the dice or hit points."""
+
+import sys
+from pathlib import Path
+
+from measuring import whole_process
+from side_by_side import SIZES, measure
+
+DICEWRIGHT = str(Path(sys.executable).with_name("dicewright"))
+YAHTZEE = str(Path(__file__).parents[1] / "examples" / "yahtzee.py")
+COMMANDS = [
+    ["odds", "1000d6"],
+    ["odds", "total_effect.duel", "hp=40", "foe_hp=40"],
+    ["solve", "total_effect.duel", "hp=40", "foe_hp=40", "--maximize", "won"],
+    ["solve", YAHTZEE, "--maximize", "five_of_a_kind"],
+]
+# Listing every sorted roll of 60d6 takes eight million rows, so that rule gets five times the dice.
+TIMES = {"small_rule": 5}
+
+
+def main():
+    imports = [sys.executable, "-c", "import flint, typer, rich"]
+    base, ours = (
+        min(whole_process(command)[0] for _ in range(15)) for command in (imports, [DICEWRIGHT, "odds", "3d6"])
+    )
+    print(f"start-up: odds 3d6 {ours * 1e3:.0f} ms, its imports {base * 1e3:.0f} ms, ratio {ours / base:.2f}\n")
+    print("| command | s | MB |\n|---|--:|--:|")
+    for command in COMMANDS:
+        seconds, memory = whole_process([DICEWRIGHT, *command, "--timeout", "0"])
+        print(
+            f"| `{' '.join(command).replace(YAHTZEE, 'examples/yahtzee.py')}` | {seconds:.1f} | {memory:.0f} |",
+            flush=True,
+        )
+    print("\n| workload | size | outcomes | s | MB |\n|---|---|--:|--:|--:|")
+    for name, (first, *rest) in SIZES.items():
+        size = first * TIMES.get(name, 10), *rest
+        seconds, memory, answer = measure("dicewright", name, size, runs=1)
+        print(f"| {name} | {', '.join(map(str, size))} | {len(answer):,} | {seconds:.2f} | {memory:.0f} |", flush=True)
+    print()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,5 +1,7 @@
 """The `dicewright` command. Each command imports what it needs when it runs, so that start-up stays quick."""
 
+import errno
+import os
 import re
 import sys
 from importlib import import_module
@@ -65,6 +67,12 @@ def main(arguments: list[str] | None = None) -> None:
         app(["--help" if word == "-h" else word for word in words], prog_name="dicewright", windows_expand_args=False)
     except DicewrightError as error:
         say(f"error: {error}")
+        sys.exit(2)
+    except OSError as error:  # Typer prints help itself, and that can fail too.
+        if error.errno != errno.ENOSPC:
+            raise
+        say(f"error: cannot write the output: {error.strerror}\n  hint: make room, or send it elsewhere")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Or the flush at exit would fail again.
         sys.exit(2)
     except MemoryError:
         say("error: out of memory\n  hint: use fewer or smaller dice, or estimate the odds with --samples")

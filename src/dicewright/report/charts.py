@@ -289,7 +289,7 @@ def _heat_panel(
     }
     layers: list[Spec] = [{"mark": "rect", "encoding": {**place, "color": colour, **TOOLTIP}}]
     if width >= 38 * len(across[1]) and height >= 14 * len(down[1]):
-        ink = {"condition": {"test": f"datum.y > {low + 0.6 * (high - low)!r}", "value": "white"}, "value": "black"}
+        ink = {"condition": {"test": f"datum.y > {low + 0.55 * (high - low)!r}", "value": "white"}, "value": "black"}
         text = {**place, "text": {"field": "text"}, "color": ink, **TOOLTIP}
         layers.append({"mark": {"type": "text", "fontSize": 10}, "encoding": text})
     return {"width": width, "height": height, "data": {"values": cells}, "layer": layers}

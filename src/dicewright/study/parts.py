@@ -14,14 +14,21 @@ Kind = Literal["truth", "number", "other"]
 def parts_of(result: Result) -> dict[str, Odds]:
     """The odds of each field, of each place in a tuple, or of the one value."""
     odds = result.odds
-    name = result.show[0] if len(result.show) == 1 else "value"
-    fields = odds.fields
-    if fields and all(len(fields_of(outcome) or ()) == len(fields) for outcome in odds):
-        return {field: odds.map(lambda outcome, field=field: (fields_of(outcome) or {})[field]) for field in fields}  # type: ignore[misc]
-    lengths = {len(outcome) if type(outcome) is tuple else 0 for outcome in odds}
+    records = [fields_of(outcome) or {} for outcome in odds._weights]
+    if records and records[0] and all(record.keys() == records[0].keys() for record in records):
+        return {name: _part(odds, (record[name] for record in records)) for name in records[0]}
+    lengths = {len(outcome) if type(outcome) is tuple else 0 for outcome in odds._weights}
     if len(lengths) == 1 and min(lengths) > 1 and not result.show:
-        return {f"value[{at}]": odds.map(lambda outcome, at=at: outcome[at]) for at in range(min(lengths))}  # type: ignore[misc]
-    return {name: odds}
+        return {f"value[{at}]": _part(odds, (each[at] for each in odds._weights)) for at in range(min(lengths))}
+    return {result.show[0] if len(result.show) == 1 else "value": odds}
+
+
+def _part(odds: Odds, values: Iterable[Any]) -> Odds:
+    """Like `odds.map`, given each outcome's value; a large sweep spends most of its time here."""
+    weights: dict[Any, int] = {}
+    for value, weight in zip(values, odds._weights.values(), strict=True):
+        weights[value] = weights.get(value, 0) + weight
+    return odds._like(weights, total_weight(odds), odds.capped)
 
 
 def parts_across(results: Sequence[Result]) -> dict[str, list[Odds | None]]:
@@ -35,7 +42,7 @@ def parts_across(results: Sequence[Result]) -> dict[str, list[Odds | None]]:
 
 
 def kind_of(several: Iterable[Odds | None]) -> Kind:
-    values = [plain(value) for odds in several for value in odds or ()]
+    values = [plain(value) for odds in several for value in (odds._weights if odds else ())]
     if all(isinstance(value, bool) for value in values):
         return "truth"
     return "number" if all(map(is_number, values)) else "other"

@@ -97,6 +97,7 @@ def answer_all(questions: Sequence[Question], mapper: Mapper = map, *, name_them
         name = (question.target.name or question.target.source) * name_them
         with _blaming(f"{name} {settings_text(question.parameters)}".strip()):
             answers.append(next(found))
+    progress.tell("combinations", len(answers), len(questions))
     return answers
 
 

@@ -6,23 +6,22 @@ The names in `__all__`, and those of the modules in `dicewright.systems`, are th
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from dicewright.errors import DicewrightError, LimitError
-from dicewright.probability.dice import Die, Pool, d
-from dicewright.probability.odds import Odds
-from dicewright.rules.decisions import choose, choose_secretly
-from dicewright.rules.parameters import Between
-from dicewright.rules.restarts import again
-from dicewright.rules.rolls import Roll, roll
-from dicewright.runners.mechanic import Mechanic, mechanic
-from dicewright.runners.simulating import Estimate
-from dicewright.runners.transcript import Play
-
 if TYPE_CHECKING:
     from dicewright.anydice import run_anydice
     from dicewright.dice_notation import notation
+    from dicewright.errors import DicewrightError, LimitError
+    from dicewright.probability.dice import Die, Pool, d
+    from dicewright.probability.odds import Odds
     from dicewright.report.reports import Report
     from dicewright.report.studies import check_claims, compare, cross_table, sweep, tune
+    from dicewright.rules.decisions import choose, choose_secretly
+    from dicewright.rules.parameters import Between
+    from dicewright.rules.restarts import again
+    from dicewright.rules.rolls import Roll, roll
+    from dicewright.runners.mechanic import Mechanic, mechanic
+    from dicewright.runners.simulating import Estimate
     from dicewright.runners.solving.solution import Solution
+    from dicewright.runners.transcript import Play
     from dicewright.study.targets import load
     from dicewright.systems._sheets import Sheet, load_sheet
 
@@ -59,20 +58,37 @@ __all__ = [
     "tune",
 ]
 
-# These load on first use, so that importing the package stays quick.
-_LAZY = {
-    **dict.fromkeys(("sweep", "cross_table", "compare", "tune", "check_claims"), "report.studies"),
-    "Report": "report.reports",
-    "load": "study.targets",
-    "load_sheet": "systems._sheets",
-    "Sheet": "systems._sheets",
-    "notation": "dice_notation",
-    "run_anydice": "anydice",
-    "Solution": "runners.solving.solution",
+# Each name loads on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "anydice": ("run_anydice",),
+    "dice_notation": ("notation",),
+    "errors": ("DicewrightError", "LimitError"),
+    "probability.dice": ("Die", "Pool", "d"),
+    "probability.odds": ("Odds",),
+    "report.reports": ("Report",),
+    "report.studies": ("check_claims", "compare", "cross_table", "sweep", "tune"),
+    "rules.decisions": ("choose", "choose_secretly"),
+    "rules.parameters": ("Between",),
+    "rules.restarts": ("again",),
+    "rules.rolls": ("Roll", "roll"),
+    "runners.mechanic": ("Mechanic", "mechanic"),
+    "runners.simulating": ("Estimate",),
+    "runners.solving.solution": ("Solution",),
+    "runners.transcript": ("Play",),
+    "study.targets": ("load",),
+    "systems._sheets": ("Sheet", "load_sheet"),
 }
 
+if not TYPE_CHECKING:  # A type checker should still catch a misspelt name.
 
-def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
+    def __getattr__(name: str) -> Any:
+        if name == "systems":
+            return import_module("dicewright.systems")
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(f"dicewright.{home}"), name))
         raise AttributeError(f"module 'dicewright' has no attribute {name!r}")
-    return getattr(import_module(f"dicewright.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__", "systems"]

@@ -1,10 +1,11 @@
 import pickle
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
+from multiprocessing import get_context
 
 import pytest
 
-from dicewright import DicewrightError, d, mechanic, roll
+from dicewright import DicewrightError, d, load, mechanic, roll
 from dicewright.systems import lumen, total_effect
 
 
@@ -48,6 +49,16 @@ def test_a_simulation_is_labelled_and_has_intervals():
     assert "Simulated" in estimate.map("result")._repr_html_()
     with ThreadPoolExecutor(2) as pool:
         assert lumen.check.simulate(5000, seed=3, executor=pool) == estimate != lumen.check.simulate(5000, seed=4)
+
+
+def test_a_rule_file_with_its_own_enum_can_be_simulated_in_another_process(tmp_path):
+    (tmp_path / "r.py").write_text(
+        "import enum\nfrom dicewright import d, mechanic, roll\nclass Size(enum.Enum):\n    BIG = 8\n"
+        "@mechanic\ndef r(size: Size = Size.BIG):\n    return roll(d(size.value)).sum()\n"
+    )
+    rule = load(tmp_path / "r.py")
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        assert rule.simulate(50, seed=1, executor=pool) == rule.simulate(50, seed=1)
 
 
 def test_mechanics_and_results_can_go_to_another_process():

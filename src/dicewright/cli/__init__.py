@@ -4,13 +4,14 @@ import errno
 import os
 import re
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from dicewright import __version__
-from dicewright.cli.output import emit, examples, say
+from dicewright.cli.output import emit, examples, printing, say
 from dicewright.errors import DicewrightError
 
 # Each command's module and function.
@@ -63,8 +64,10 @@ def main(arguments: list[str] | None = None) -> None:
         for before, word in zip(["", *given], given, strict=False)
     ]
     app = build_app(words[0] if words else None)
+    words = ["--help" if word == "-h" else word for word in words]
     try:
-        app(["--help" if word == "-h" else word for word in words], prog_name="dicewright", windows_expand_args=False)
+        with printing() if "--help" in words else nullcontext():  # Typer prints help itself.
+            app(words, prog_name="dicewright", windows_expand_args=False)
     except DicewrightError as error:
         say(f"error: {error}")
         sys.exit(2)

@@ -1,14 +1,12 @@
 """Runs a study under watch, and sends its report to the terminal and to files."""
 
 import os
-import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from io import TextIOWrapper
 from typing import TypeVar
 
 from dicewright.cli.groups import Drawing, Output, Running
-from dicewright.cli.output import emit, is_terminal, note, say, screen
+from dicewright.cli.output import emit, note, say, screen
 from dicewright.cli.watch import watched
 from dicewright.errors import DicewrightError
 from dicewright.files import write_whole
@@ -41,9 +39,7 @@ def deliver(study: Callable[[Mapper], R], output: Output, running: Running, draw
     for path, content in files.items():
         write_whole(path, content)
         say(f"wrote {printable(path)}")
-    if format != "table" and isinstance(sys.stdout, TextIOWrapper) and not is_terminal(sys.stdout):
-        sys.stdout.reconfigure(encoding="utf-8")  # An export is a file, whatever the locale can show.
-    emit(text)
+    emit(text, format)
     return report
 
 

@@ -33,7 +33,7 @@ def list_(
         )
         emit(dump(document(found)))
     else:
-        emit(text_of(list_blocks(groups, flat=format != "table"), format))
+        emit(text_of(list_blocks(groups, flat=format != "table"), format), format)
 
 
 def _groups(source: str | None) -> dict[str, dict[str, Mechanic[..., Any]]]:
@@ -64,4 +64,4 @@ def explain(
         data = document(map(explain_json, mechanics)) if format == "json" else None
         blocks = [] if data else [block for mechanic in mechanics for block in explain_blocks(mechanic)]
     note(text for mechanic in mechanics for text in mechanic.notes)
-    emit(dump(data) if data else text_of(blocks, format))
+    emit(dump(data) if data else text_of(blocks, format), format)

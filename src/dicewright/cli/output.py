@@ -3,8 +3,9 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from io import TextIOWrapper
 from typing import Any, TextIO, TypeVar
 
 from dicewright.errors import DicewrightError
@@ -54,11 +55,19 @@ def text_of(blocks: Iterable[Block], format: str = "table") -> str:
     return as_csv(blocks) if format == "csv" else as_markdown(blocks)
 
 
-def emit(text: str) -> None:
-    if sys.stdout is None:
-        return
+def emit(text: str, format: str = "table") -> None:
+    if format != "table" and isinstance(sys.stdout, TextIOWrapper) and not is_terminal(sys.stdout):
+        sys.stdout.reconfigure(encoding="utf-8")  # An export is a file, whatever the locale can show.
+    if sys.stdout is not None:
+        with printing():
+            _write(sys.stdout, text)
+
+
+@contextmanager
+def printing() -> Iterator[None]:
+    """A reader that has gone away is no error; a full disk is."""
     try:
-        _write(sys.stdout, text)
+        yield
     except OSError as error:
         # Python flushes once more as it exits, which must not fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

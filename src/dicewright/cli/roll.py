@@ -61,7 +61,7 @@ def roll(
     elif format != "table":
         from dicewright.report.rolls import roll_table
 
-        emit(text_of([roll_table(results)], format))
+        emit(text_of([roll_table(results)], format), format)
     elif not (asking and is_terminal(sys.stdout)):
         from dicewright.report.rolls import roll_blocks
 

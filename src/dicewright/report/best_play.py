@@ -85,9 +85,7 @@ def _advice_table(pieces: Sequence[Advice], exact: bool) -> Table:
             ]
         )
     notes = [f"And {counted(len(pieces) - _MOST_ROWS, 'rarer option')}."] if len(pieces) > _MOST_ROWS else []
-    return Table(
-        ["take", "when", "per play", "worth", "others"], rows, [" ".join([*notes, _IN_JSON])] * cut
-    )
+    return Table(["take", "when", "per play", "worth", "others"], rows, [" ".join([*notes, _IN_JSON])] * cut)
 
 
 def _secret_tables(pieces: Sequence[SecretAdvice], exact: bool) -> Iterator[Block]:

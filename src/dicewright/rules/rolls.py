@@ -10,8 +10,6 @@ from dicewright.probability.dice import Die, Pool, as_pool
 from dicewright.rules.runner import Runner, current, outside
 from dicewright.text import counted, shorten
 
-_NO_FACE: Any = object()
-
 
 def roll(pool: Die | Pool) -> "Roll":
     """Roll the dice. The roll stays the same however often, and however, it is read."""
@@ -52,9 +50,9 @@ class Roll:
         """The lowest face."""
         return self._end(self._low, "lowest")
 
-    def count(self, face: Any = _NO_FACE, *, at_least: int | None = None, at_most: int | None = None) -> int:
+    def count(self, face: Any = None, *, at_least: int | None = None, at_most: int | None = None) -> int:
         """How many dice show `face`, or are in a range. A symbol is totalled over tuple faces."""
-        if face is _NO_FACE:
+        if face is None:
             bounds = at_least, at_most
             if not (self._numeric and type(at_least) is int and at_most is None):
                 self._check_bounds(bounds)

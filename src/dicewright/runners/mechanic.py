@@ -93,7 +93,8 @@ class Mechanic(Generic[P, R]):
     def __reduce__(self) -> tuple[Any, ...]:
         rule = self._call.rule
         origin = rule.origin or (_imported, (rule.function.__module__, rule.function.__qualname__))
-        return _restored, (origin, self._call.arguments, self._call.pins)
+        # The rule is made first, since a parameter may be a member of an enum in the rule's own file.
+        return _restored, (_Made(*origin), self._call.arguments, self._call.pins)
 
     def __repr__(self) -> str:
         return f"<mechanic {self.name}({', '.join(f'{k}={show(v)}' for k, v in self.parameters.items())})>"
@@ -134,6 +135,15 @@ def _imported(module: str, name: str) -> Mechanic[..., Any]:
         raise DicewrightError(f"another process cannot find the mechanic {name}", hint=hint) from None
 
 
-def _restored(origin: Any, arguments: dict[str, Any], pins: dict[str, Any]) -> Mechanic[..., Any]:
-    make, values = origin
-    return Mechanic(Call(make(*values)._call.rule, arguments, pins))
+class _Made:
+    """Unpickles as the result of a call."""
+
+    def __init__(self, make: Callable[..., Any], values: tuple[Any, ...]) -> None:
+        self._recipe = make, values
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._recipe
+
+
+def _restored(made: Mechanic[..., Any], arguments: dict[str, Any], pins: dict[str, Any]) -> Mechanic[..., Any]:
+    return Mechanic(Call(made._call.rule, arguments, pins))

@@ -6,16 +6,11 @@ from typing import Any, NamedTuple
 
 from dicewright.errors import DicewrightError
 from dicewright.runners.mechanic import Mechanic, call_of
+from dicewright.systems import _GAMES
 from dicewright.text import find_name, listing, shorten, suggest
 
-GAMES = {
-    "total_effect": "Total//Effect",
-    "thirty_sixth_way": "36th Way",
-    "lumen": "LUMEN",
-    "echelon_pool": "Echelon dice pools",
-    "echelon_tiers": "Echelon tier dice",
-    "real3d": "Real 3D",
-}
+GAMES = _GAMES
+"""The title of each game, by the name of its module."""
 
 
 class About(NamedTuple):

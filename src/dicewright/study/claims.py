@@ -14,7 +14,7 @@ from dicewright.expressions import parse
 from dicewright.outcomes import Number, is_number, show
 from dicewright.probability.odds import Odds
 from dicewright.runners.simulating import Mapper
-from dicewright.runners.solving.game import Choice
+from dicewright.runners.solving.solution import stakes_of
 from dicewright.runners.transcript import Decided
 from dicewright.study.figures import Figure, measured
 from dicewright.study.questions import Question, Result, answer, best_play_of, shown_in, solution_for
@@ -183,13 +183,7 @@ def _work(job: Job) -> _Worked:
         result = Result(mechanic.name, mechanic.parameters, Odds({play.value: 1}), (), None, question.choices, assumed)
         return _Worked(shown_in(result, question), {})
     solution = solution_for(question, mechanic)
-    stakes: dict[str, Fraction] = {}
-    values = solution._values
-    for at in (*values.best, *values.mixes):
-        choice = values.nodes[at]
-        assert isinstance(choice, Choice)
-        worths = [worth for target in choice.targets if (worth := values.worth(target)) is not None]
-        stakes[choice.decision.name] = max(stakes.get(choice.decision.name, Fraction(0)), max(worths) - min(worths))
+    stakes = stakes_of(solution)
     best = best_play_of(question, solution)
     return _Worked(
         Result(mechanic.name, mechanic.parameters, solution.odds, choices=question.choices, best=best), stakes

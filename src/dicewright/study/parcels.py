@@ -3,11 +3,8 @@
 import io
 import pickle
 import sys
-from collections.abc import Callable
 from functools import reduce
 from typing import Any
-
-from dicewright.runners.mechanic import Mechanic
 
 _RULE_MODULES = "_dicewright_rules_"
 
@@ -41,28 +38,10 @@ def work_on(parcel: bytes) -> tuple[bytes, str | None]:
 
 class _Packer(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, Mechanic):
-            # Its parameters may be members of an enum in its own file, so that file has to run first.
-            restore, parts = value.__reduce__()
-            return _last, (_Call(*parts[0]), _Call(restore, parts))
         if isinstance(value, type) and value.__module__.startswith(_RULE_MODULES) and "<" not in value.__qualname__:
             # By name alone: a worker that has run the same text under two paths has two copies of each class.
             return _class_in, (value.__module__, value.__qualname__)
         return NotImplemented
-
-
-class _Call:
-    """Unpacks as the result of a call."""
-
-    def __init__(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
-        self.parts = function, arguments
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return self.parts
-
-
-def _last(*values: Any) -> Any:
-    return values[-1]
 
 
 def _class_in(module: str, name: str) -> Any:

@@ -4,6 +4,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from dicewright import Between, d, mechanic, roll
 
+__all__ = ["check"]
+
 
 class Check(NamedTuple):
     highest: int

@@ -5,6 +5,8 @@ from typing import Annotated
 from dicewright import Between, mechanic
 from dicewright.systems._three_dice import Advantage, Escalation, three_dice
 
+__all__ = ["check"]
+
 
 @mechanic
 def check(

@@ -116,6 +116,18 @@ def guide_of(solution: Solution) -> Guide:
     return solution._guide
 
 
+def stakes_of(solution: Solution) -> dict[str, Fraction]:
+    """For each decision, the most that its best option is ever worth above its worst."""
+    stakes: dict[str, Fraction] = {}
+    values = solution._values
+    for at in (*values.best, *values.mixes):
+        choice = values.nodes[at]
+        assert isinstance(choice, Choice)
+        worths = [worth for target in choice.targets if (worth := values.worth(target)) is not None]
+        stakes[choice.decision.name] = max(stakes.get(choice.decision.name, Fraction(0)), max(worths) - min(worths))
+    return stakes
+
+
 def _numeric(objective: Measure) -> Callable[[Any], Number]:
     function = as_function(objective)
 

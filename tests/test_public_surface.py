@@ -1,0 +1,98 @@
+"""What has been released keeps working: the names, signatures, flags and routes, and a saved file of each format.
+
+After adding to the surface, `python tests/test_public_surface.py` writes the list anew. No line may be taken from
+it, and the files in released/format-1 never change. The saved workbench link is in tests/web.
+"""
+
+import inspect
+import json
+import shlex
+from dataclasses import fields, is_dataclass
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+import typer
+
+import dicewright
+from dicewright.cli import build_app
+from dicewright.report.studies import Settings
+from dicewright.study.catalog import GAMES, mechanics_of
+from dicewright.web.app import api
+
+RELEASED = Path(__file__).with_name("released")
+# Shared between our own modules, and in no page of the manual.
+INTERNAL = {"Pool.groups", "Pool.numeric", "Pool.size", "Report.blocks", "Report.table"}
+MADE_BY_USERS = {"Between", "DicewrightError", "Die", "Odds", "Pool"}
+
+
+def signature(function):
+    whole = inspect.signature(function)
+    bare = [p.replace(annotation=p.empty) for p in whole.parameters.values() if p.name not in ("self", "screen")]
+    return str(whole.replace(parameters=bare, return_annotation=whole.empty))
+
+
+def class_lines(name, kind):
+    yield name + (signature(kind) if name in MADE_BY_USERS else "")
+    yield from (f"{name}.{field.name}" for field in (fields(kind) if is_dataclass(kind) else ()))
+    for member, value in vars(kind).items():
+        if not member.startswith("_") and f"{name}.{member}" not in INTERNAL:
+            if inspect.isfunction(value):
+                yield f"{name}.{member}{signature(value)}"
+            elif isinstance(value, property | cached_property):
+                yield f"{name}.{member}"
+
+
+def python_lines():
+    for name in dicewright.__all__:
+        value = getattr(dicewright, name)
+        yield from class_lines(name, value) if inspect.isclass(value) else [name + signature(value)]
+    yield from (f"study setting {name}" for name in Settings.__annotations__)
+    for game in GAMES:
+        module = import_module(f"dicewright.systems.{game}")
+        for name, mechanic in mechanics_of(game).items():
+            yield f"{name}{signature(mechanic)} gives {', '.join(mechanic.simulate(1, seed=0).fields)}"
+        functions = (name for name in module.__all__ if inspect.isfunction(getattr(module, name)))
+        yield from (f"{game}.{name}{signature(getattr(module, name))}" for name in functions)
+
+
+def front_lines():
+    top = typer.main.get_command(build_app())
+    for name, command in {"": top, **top.commands}.items():
+        flags = [flag for parameter in command.params for flag in parameter.opts if flag.startswith("-")]
+        yield from (" ".join(filter(None, ["dicewright", name, flag])) for flag in flags)
+    for route in api.routes:
+        yield f"{' '.join(route.methods)} {route.path}"
+        if body := inspect.signature(route.endpoint).parameters.get("body"):
+            yield from (f"POST {route.path} {field}" for field in body.annotation.model_fields)
+
+
+def surface():
+    return sorted({*python_lines(), *front_lines()})
+
+
+def test_the_surface_is_as_listed():
+    assert surface() == (RELEASED / "surface.txt").read_text().splitlines()
+
+
+def contains(new, old):
+    """Whether `new` has all of `old`. Keys may have been added."""
+    if isinstance(old, dict):
+        return all(key in new and contains(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(contains, new, old))
+    return (type(new), new) == (type(old), old)
+
+
+@pytest.mark.parametrize(
+    "saved", (RELEASED / "format-1" / "results.jsonl").read_text().splitlines(), ids=lambda line: line[13:50]
+)
+def test_saved_files_give_their_saved_results(run, monkeypatch, saved):
+    monkeypatch.chdir(RELEASED / "format-1")
+    saved = json.loads(saved)
+    assert contains(run(*shlex.split(saved["command"]), "--format", "json").json, saved["printed"])
+
+
+if __name__ == "__main__":
+    (RELEASED / "surface.txt").write_text("\n".join(surface()) + "\n")

@@ -60,6 +60,17 @@ def test_it_opens_on_an_example_whose_chart_and_table_follow_the_controls(page):
     expect(page.locator("#conditions li")).to_have_text(["Only where total >= 13.", "Pinned: price = succeed."])
 
 
+def test_every_example_that_the_page_offers_works(page, server):
+    page.goto("/")
+    drafts, notations, objectives = page.evaluate(
+        "import('./static/starters.js').then((all) => [all.DRAFTS, all.NOTATIONS, [...all.OBJECTIVES]])"
+    )
+    bodies = [{"target": text} for text in (drafts.pop("notation"), *notations)]
+    bodies += [{source: text} for source, text in drafts.items()]
+    bodies += [{"target": target, "maximize": objective} for target, objective in objectives]
+    assert [body for body in bodies if server.post("/api/odds", **body).status_code != 200] == []
+
+
 def test_the_gallery_and_the_views_work_by_keyboard(page):
     page.goto("/")
     page.locator("#browse").press("Enter")
@@ -221,9 +232,8 @@ def test_a_new_request_cancels_the_old_one(page, server, eventually):
     visit(page, target="rules.py:runaway")
     page.locator("#parameter-flag").fill(str(server.folder / "from_page"))
     eventually((server.folder / "from_page").exists)
-    with page.expect_event("requestfailed") as cancelled:
+    with page.expect_event("requestfailed", lambda request: "from_page" in (request.post_data or "")):
         page.locator("#reset").click()
-    assert "from_page" in cancelled.value.post_data
     settled(page)
     expect(figure(page, "mean")).to_have_text("0.00")
 

@@ -16,19 +16,19 @@ guard = 0
 `,
 };
 
-export const NOTATIONS = ["4d6kh3", "2d20kh1 + 5", "3d6!", "8d10>=7", "4dF", "2d6 + d8"];
+export const NOTATIONS = ["4d6kh3", "2d20kh1 + 5", "3d6!", "8d10cs>=7", "4dF", "2d6 + d8"];
 
 /** An objective to begin with, for the built-ins that have decisions. */
 export const OBJECTIVES = new Map([
-  ["total_effect.check", "effect - 3 * (consequence == 'major')"],
+  ["total_effect.check", "effect - 2 * (consequence == 'major')"],
   ["total_effect.gambit", "gain - cost"],
   ["total_effect.duel", "won"],
-  ["echelon_pool.check", "min(successes, 2) - complications"],
-  ["echelon_pool.classic", "min(successes, 2) - complications"],
+  ["echelon_pool.check", "successes - 2 * complications"],
+  ["echelon_pool.classic", "successes - 2 * complications"],
   ["echelon_tiers.rope_bridge", "(result == 'crossed') * (1 + (pace == 'full')) - 5 * (result == 'fell')"],
   ["real3d.gamble", "success and in_control"],
   ["real3d.close_combat", "dealt - taken"],
   ["real3d.chase", "escaped"],
   ["real3d.base_values", "margin"],
-  ["real3d.melee", "min(hit, damage)"],
+  ["real3d.melee", "min(hit, evade)"],
 ]);

@@ -21,6 +21,10 @@ def dicewright(*arguments, env=None, **settings):
     return subprocess.run([*COMMAND, *arguments], text=True, timeout=PATIENCE, env=os.environ | (env or {}), **settings)
 
 
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32))
+
+
 class Terminal:
     def __init__(self, arguments, env):
         self.fd, theirs = pty.openpty()
@@ -174,8 +178,14 @@ def test_a_full_disk_is_an_error(arguments):
     ids=lambda arguments: arguments[-1][:20],
 )
 def test_limits_are_refused_within_four_gigabytes(arguments):
-    done = dicewright("odds", *arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2**32, 2**32)))
+    done = dicewright("odds", *arguments, preexec_fn=cap_memory)
     assert done.returncode == 2 and "over the limit on" in done.stderr and "hint" in done.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_chart_under_a_memory_cap_is_an_error_not_a_crash(tmp_path):
+    done = dicewright("odds", "d4", "--chart", str(tmp_path / "chart.png"), preexec_fn=cap_memory)
+    assert (done.returncode, ".html" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
 
 
 def test_fractions_of_any_length_print():

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import sys
 from contextlib import suppress
 from functools import cache
 from html import escape
@@ -13,6 +14,7 @@ from dicewright.errors import DicewrightError
 from dicewright.files import write_whole
 
 ENDINGS = (".png", ".svg", ".html", ".htm")
+_RESERVED = 100 * 10**9
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -58,7 +60,20 @@ def as_png(spec: dict[str, Any]) -> bytes:
 def as_svg(spec: dict[str, Any]) -> str:
     import vl_convert
 
+    _check_address_space()
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+
+
+def _check_address_space() -> None:
+    """The renderer reserves addresses that it never uses, and kills the whole process if it cannot have them."""
+    if sys.platform == "linux":
+        import resource
+
+        if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < _RESERVED:
+            raise DicewrightError(
+                "the chart renderer cannot start while virtual memory is capped",
+                hint="draw the chart as .html, or lift the cap (ulimit -v)",
+            )
 
 
 def as_html(spec: dict[str, Any]) -> str:

@@ -41,7 +41,9 @@ def _connected(address: str) -> Any:
     try:
         import distributed
     except ImportError:
-        raise DicewrightError("running on a cluster needs Dask", hint='pip install "dicewright[cluster]"') from None
+        raise DicewrightError(
+            "running on a cluster needs Dask", hint='add the cluster extra: pip install ".[cluster]"'
+        ) from None
     hint = "give the address that `dask scheduler` prints, such as tcp://HOST:8786"
     if not address.strip():
         raise DicewrightError("the address of the cluster is empty", hint=hint)

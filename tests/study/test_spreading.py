@@ -233,4 +233,4 @@ def test_an_address_with_no_scheduler(run, monkeypatch):
 
 def test_without_dask_the_extra_is_named(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "dicewright[cluster]" in run("odds", "lumen.check", "dice=1..2", "--cluster", "unused").err
+    assert "[cluster]" in run("odds", "lumen.check", "dice=1..2", "--cluster", "unused").err

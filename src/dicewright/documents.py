@@ -22,7 +22,9 @@ FORMAT = 1
 _PASTED = re.compile(
     r"""(#[^\n]*|"{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\\n])*"|'[^'\n]*')|([“„][^“”"\n]*[”“"]|‘[^‘’\n]*’|\w+|.)""", re.S
 )
-_TOML_HINT = 'write each line as key = "text" or key = 3, and quote a key that has spaces or a +'
+_TOML_HINT = (
+    'write each line as key = "text" or key = 3, with quotes round any other key or value, such as "9+" or "5%"'
+)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,5 @@
 import io
+import os
 from pathlib import Path
 
 import pytest
@@ -65,6 +66,27 @@ def test_users_text_cannot_drive_the_terminal(run, tmp_path):
         out = run(command, tmp_path / "r.py:r").out
         assert "\\x1b[2J[bold]x" in out and "\x1b" not in out
     assert "noise" not in run("odds", tmp_path / "r.py:r").out
+
+
+def test_a_table_too_wide_for_the_terminal_is_stacked(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "40")
+    monkeypatch.setattr("shutil.get_terminal_size", lambda: os.terminal_size((40, 24)))
+    out = run("solve", "total_effect.gambit", "--maximize", "gain - cost").out
+    assert "take: (2, 0)\n  when: always" in out
+    assert max(map(len, out.splitlines())) <= 40
+
+
+@pytest.mark.parametrize(
+    ("claim", "words"),
+    [
+        ('chance = "result == \'Fail\'"\nat_most = "5%"', "did you mean fail"),
+        ('chance = "highest == 6"\nabout = "99%"\nwithin = 1', '"1%"'),
+    ],
+)
+def test_a_slip_cannot_make_a_claim_hold(run, tmp_path, claim, words):
+    (tmp_path / "c.toml").write_text(f'[[claim]]\nsays = "so"\ntarget = "lumen.check"\n{claim}\n')
+    ran = run("check", tmp_path / "c.toml")
+    assert ran.code == 2 and words in ran.err
 
 
 def test_solve(run):
@@ -136,6 +158,7 @@ def test_list_and_explain(run):
         assert found["summary"] and found["fields"]
     out = run("explain", "echelon_tiers.rope_bridge").out
     assert all(words in out for words in ("pace", "half or full", "stuck", "legendary"))
+    assert "On 13+: harm is high + escalation" in run("explain", EXAMPLES / "abilities.toml:Fireball").out
     assert "pig.py:race" in run("list", EXAMPLES / "pig.py").out
 
 
@@ -180,6 +203,11 @@ def test_help_and_version(run):
         ("odds pig.py", "pick one of turn, race or free_turn"),
         ("odds pig.py:trun", "did you mean turn"),
         ("odds pig.py:turn _total=3", "no parameter"),
+        ("odds pig:turn", "pig.py:turn"),
+        ("odds output 2d6", "AnyDice"),
+        ("odds real3d.check skill=1-4", "1..4"),
+        ("odds total_effect.check price=fail", "--choose"),
+        ("odds 2d6r<3", "2d6ro<=2 as Foundry"),
         ("odds nothing.py:x", "no file"),
         ("odds total_effect.gambit --choose spend=3,0", "not on offer"),
         ("solve real3d.gamble", "--maximize"),

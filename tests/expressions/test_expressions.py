@@ -51,6 +51,7 @@ def test_values(text, value):
         ("total ** 2", "cannot have", 8),
         ("word == 'x", "close the quote", 9),
         ("__import__('os')", "no function", 1),
+        ("total == 7 or 8", "alone is not a condition", 15),
         ("total.real", "cannot have", 6),
         ("pair[2]", "no part 2", 6),
         ("(" * 5000 + "1" + ")" * 5000, "nesting", 201),

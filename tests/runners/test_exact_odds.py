@@ -130,12 +130,78 @@ def test_an_inner_mechanic_sees_its_rules_variables_change():
 
 
 def test_rounded_odds_stay_marked_wherever_they_go():
-    rounded = from_weights({1: 1, 2: 2}, rounded=True)
+    rounded = from_weights({1: 1, 2: 2}, rounded="rounded")
     source = relabelled(faulty, exact=lambda depth: rounded)
     for rule in (lambda: source() + 1, lambda: roll(Die(rounded).reroll([1])).sum()):
         assert odds_of(rule).given("value > 1").approximate
         assert mechanic(rule).solve(maximize="value").odds.approximate
     assert not trap.odds().approximate
+
+
+def test_a_die_made_from_a_simulation_is_not_passed_off_as_exact():
+    die = Die(total_effect.strike.simulate(10, seed=1).map("harm"))
+    assert "simulated" in odds_of(lambda: roll(2 * die).sum())._repr_html_()
+
+
+@pytest.mark.parametrize("pinned", [False, True])
+def test_what_a_function_inside_a_rule_captures_may_change_between_calls(pinned):
+    def rule():
+        sides = [2]
+        if pinned:
+            inner = sized.choosing(size=lambda options: sides[0])
+        else:
+            inner = mechanic(lambda: roll(d(sides[0])).sum() * choose("times", [1, 0]))
+        first = inner()
+        sides[0] = 4
+        return first + inner()
+
+    assert odds_of(rule).mean() == mechanic(rule).solve(maximize="value").value == 4
+
+
+@mechanic
+def sized():
+    return roll(d(choose("size", [2, 4]))).sum()
+
+
+class Hit(NamedTuple):
+    damage: int
+
+
+class Miss(NamedTuple):
+    graze: int
+
+
+@mechanic
+def swing():
+    kind = choose("aim", [False, True]) or roll(d(3)).sum() > 1
+    return (Hit if kind else Miss)(roll(d(2)).sum())
+
+
+def test_equal_results_of_different_kinds_are_never_confused():
+    @mechanic
+    def wound():
+        face = roll(d(6)).sum()
+        return face >= 3 and face - 3
+
+    landed = mechanic(lambda: isinstance(swing(), Hit))
+    assert landed.odds()[True] == landed.solve(minimize="value").value == Fraction(2, 3)
+    assert odds_of(lambda: wound() is False)[True] == Fraction(1, 3)
+    assert wound.odds()[0] == Fraction(1, 2)
+    for ask in (swing.odds, lambda: swing.simulate(50, seed=1)):
+        with pytest.raises(DicewrightError, match="equal in Python"):
+            ask()
+
+
+def test_a_long_cycle_is_not_cut():
+    def ruin(purse: int = 2990):
+        return purse > 0 if purse in (0, 3000) else again(purse=purse + (1 if roll(d(3)).count(1) == 0 else -1))
+
+    assert odds_of(ruin)[True] == (1 - Fraction(1, 2**2990)) / (1 - Fraction(1, 2**3000))
+
+
+def test_a_few_low_dice_of_a_huge_pool():
+    odds = odds_of(lambda: tuple(roll(3000 * d(6)).lowest(3)))
+    assert (len(odds), odds[6, 6, 6], odds[1, 6, 6]) == (56, Fraction(1, 6**3000), Fraction(3000, 6**3000))
 
 
 @mechanic
@@ -250,6 +316,14 @@ def shares_a_roll():
     return mechanic(lambda: dice.sum())()
 
 
+def fight_in_a_loop():
+    hp = foe_hp = 10
+    while hp > 0 and foe_hp > 0:
+        foe_hp -= roll(d(20)).sum() <= 12 and roll(d(6)).sum()
+        hp -= roll(d(20)).sum() > 10 and roll(d(6)).sum()
+    return hp > 0
+
+
 CALLS = count()
 
 
@@ -280,6 +354,15 @@ CALLS = count()
         (loop_while(lambda face: face != 20), "branchings(.|\n)*again"),
         (loop_while(lambda face: face != 1), "branchings"),
         (loop_while(lambda face: face == 20), "branchings"),
+        (fight_in_a_loop, "branchings"),
+        (lambda: sum(roll(d(6)).sum() for _ in range(20)), r"paths(.|\n)*one pool"),
+        (lambda _seen=(): again(_seen=(*_seen, 1)), "still going"),
+        (lambda: 1 if faulty else 0, "has not been called"),
+        (lambda: faulty == 1, "has not been called"),
+        (lambda: roll(d(6)).sum > 3, "brackets"),
+        (lambda: roll(Die(["hit", "miss"])).count("Hits"), "did you mean 'hit'"),
+        (sized.choosing(size=random.choice), "pin on size is not repeatable"),
+        (sized.choosing(size=lambda options: roll(d(2)).sum()), "only works inside"),
         (forgets_to_return, r"not returned(.|\n)*again\(hp=hp - 1\)"),
         (lambda: 1 + again(), "used as a value"),
         (lambda: (1, again()), "return again"),

@@ -50,6 +50,14 @@ def test_the_player_does_not_see_dice_rolled_later():
     assert mechanic(rule).solve(maximize="value").value == Fraction(2 + 4, 36)
 
 
+def test_a_cap_on_an_option_not_taken_is_noted():
+    rule = mechanic(lambda: 4 if choose("take", ["die", "flat"]) == "flat" else roll(d(6).explode()).sum())
+    shallow = rule.solve(maximize="value", depth=0)
+    assert (shallow.value, shallow.odds.capped) == (4, 0)
+    assert "16.67%" in shallow.notes[0]
+    assert second_chance.solve(maximize="value").notes == ()
+
+
 def test_ties_take_the_default_unless_play_would_not_end():
     def dawdle():
         return again() if choose("move", ["left", "wait", "right"], default="wait") == "wait" else 1

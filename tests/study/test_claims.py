@@ -103,9 +103,9 @@ def test_a_simulated_claim_is_labelled_and_repeats(check):
     assert "Simulated, not exact: 200 plays" in check(body).text("csv")
 
 
-def test_a_misspelt_word_is_pointed_out_beside_the_verdict(check):
-    report = check('target = "lumen.check"\nchance = "result == \'fial\'"\nbelow = "5%"')
-    assert "did you mean fail?" in report.text()
+def test_a_word_that_never_comes_up_is_pointed_out_beside_the_verdict(check):
+    report = check('target = "lumen.check"\nchance = "result == \'critical\'"\nbelow = "5%"')
+    assert "No outcome here has the text 'critical'" in report.text()
 
 
 def test_a_word_processors_spelling_is_read(check):

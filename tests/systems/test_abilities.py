@@ -53,6 +53,7 @@ def test_spelling_is_forgiven(ability):
         ("[A]\nharm = 1\nHarm = 2", "twice", 3),
         ("[A]\nharm = [1]", "number or an expression", 2),
         ('[A]\nabuot = "A plain attack."\nharm = 1', "did you mean about", 2),
+        ('[A]\nharm = "low"\n"9+" = { harm = "+2" }', "whole value", 3),
         ("[A]\n", "no fields", 1),
         ("fromat = 1\n[A]\nharm = 1", "did you mean format", 1),
         ("format = 2\n[A]\nharm = 1", "format 2(.|\n)*upgrade", 1),

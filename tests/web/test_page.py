@@ -41,7 +41,13 @@ def tab(page, name):
     page.get_by_role("tab", name=name).click()
 
 
+def without_own_files(route):
+    listed = route.fetch().json()
+    route.fulfill(json=listed | {"results": [entry for entry in listed["results"] if "title" not in entry]})
+
+
 def test_it_opens_on_an_example_whose_chart_and_table_follow_the_controls(page):
+    page.route("**/api/list", without_own_files)
     page.goto("/")
     expect(row(page, "13")).to_have_text(["9.72%", "25.93%", "83.80%"])  # 21, 56 and 181.
     expect(page.locator("#chart .mark-rect path")).to_have_count(16)
@@ -60,8 +66,14 @@ def test_it_opens_on_an_example_whose_chart_and_table_follow_the_controls(page):
     expect(page.locator("#conditions li")).to_have_text(["Only where total >= 13.", "Pinned: price = succeed."])
 
 
-def test_every_example_that_the_page_offers_works(page, server):
+def test_with_files_it_opens_on_the_first_of_their_mechanics(page):
     page.goto("/")
+    expect(page.locator("#title")).to_contain_text("bonus_roll")
+    expect(figure(page, "mean")).to_have_text("2.50")
+
+
+def test_every_example_that_the_page_offers_works(page, server):
+    visit(page, target="total_effect.check", show="total")
     drafts, notations, objectives = page.evaluate(
         "import('./static/starters.js').then((all) => [all.DRAFTS, all.NOTATIONS, [...all.OBJECTIVES]])"
     )
@@ -72,7 +84,7 @@ def test_every_example_that_the_page_offers_works(page, server):
 
 
 def test_the_gallery_and_the_views_work_by_keyboard(page):
-    page.goto("/")
+    visit(page, target="total_effect.check", show="total")
     page.locator("#browse").press("Enter")
     expect(page.locator("#games h2").last).to_have_text("Real 3D")
     page.keyboard.type("lumen")
@@ -212,7 +224,7 @@ def test_a_saved_file_reloads_and_a_broken_save_keeps_the_last_result(page, serv
         (server.folder / "own" / "saved.py").write_text(rules)
 
     save("d(4)")
-    page.goto("/")
+    visit(page, target="total_effect.check", show="total")
     page.locator("#browse").click()
     page.locator("[data-target='saved.py:mine']").click()
     expect(figure(page, "mean")).to_have_text("2.50")

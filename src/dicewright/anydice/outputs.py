@@ -14,12 +14,14 @@ from dicewright.runners.mechanic import Mechanic
 from dicewright.runners.playing import current_turn
 from dicewright.runners.transcript import ShownDie
 
+_ROUNDED = "a die is combined with itself again and again, so chances hold to 20 decimal places"
+
 
 def output_mechanic(
     label: str, weights: dict[int, int], rounded: bool, notes: tuple[str, ...], place: Place
 ) -> Mechanic[[], int]:
     """The arguments are plain data, so another process makes the mechanic again without running the program."""
-    odds = from_weights(weights, rounded=rounded)
+    odds = from_weights(weights, rounded=_ROUNDED * rounded)
 
     @cache
     def die() -> Die:

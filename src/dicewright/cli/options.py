@@ -11,7 +11,7 @@ import typer
 from dicewright.errors import DicewrightError
 from dicewright.runners.mechanic import call_of
 from dicewright.study.questions import Question
-from dicewright.study.targets import Target, find_target, is_notation, names_a_file
+from dicewright.study.targets import Target, fileless_target, find_target, is_notation, names_a_file
 from dicewright.text import shorten
 
 TIMEOUT = 60.0
@@ -61,7 +61,8 @@ def target_and_parameters(words: Sequence[str], dialect: str | None) -> tuple[Ta
                 raise DicewrightError(
                     f"notation has no parameters, so it cannot take {shorten(word)}", hint="options start with --"
                 )
-        return Target("notation", " ".join([first, *rest]), dialect=dialect), {}
+        text = " ".join([first, *rest])
+        return fileless_target(text, dialect), {}
     return find_target(first, dialect), assignments(rest, "a parameter", "skill=12")
 
 

@@ -150,12 +150,19 @@ class _Compiler:
         return lambda scope: tuple(part(scope) for part in parts)
 
     def either(self, *nodes: Node) -> Evaluator:
-        parts = list(zip(map(self.compile, nodes), nodes, strict=True))
+        parts = self.conditions(nodes)
         return lambda scope: any(self.number(part(scope), node) for part, node in parts)
 
     def both(self, *nodes: Node) -> Evaluator:
-        parts = list(zip(map(self.compile, nodes), nodes, strict=True))
+        parts = self.conditions(nodes)
         return lambda scope: all(self.number(part(scope), node) for part, node in parts)
+
+    def conditions(self, nodes: tuple[Node, ...]) -> list[tuple[Evaluator, Node]]:
+        for node in nodes:
+            if isinstance(node, Token) and node.type == "NUMBER":
+                hint = "compare on each side, as in total == 7 or total == 8"
+                raise DicewrightError(f"{shorten(node)} alone is not a condition", place=self.place(node), hint=hint)
+        return list(zip(map(self.compile, nodes), nodes, strict=True))
 
     def deny(self, node: Node) -> Evaluator:
         part = self.compile(node)

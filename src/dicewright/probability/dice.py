@@ -28,7 +28,7 @@ class Faces(NamedTuple):
     capped: Fraction = _ZERO
     unfinished: Fraction = _ZERO
     cut: bool = False
-    rounded: bool = False
+    rounded: str = ""
 
 
 class Throw(NamedTuple):
@@ -364,7 +364,7 @@ def _read_faces(faces: Any) -> Faces:
     if isinstance(faces, Odds) and faces:
         limits.check_faces(len(faces))
         return _tidy(dict(weighted(faces)))._replace(
-            capped=faces.capped, unfinished=faces.unfinished, cut=faces._cut > 0, rounded=faces.approximate
+            capped=faces.capped, unfinished=faces.unfinished, cut=faces._cut > 0, rounded=faces._doubt()
         )
     if isinstance(faces, str) or not isinstance(faces, Iterable):
         hint = f"write d({faces})" if type(faces) is int else 'write Die([1, 2, 2, 3]) or Die({"hit": 2, "miss": 4})'

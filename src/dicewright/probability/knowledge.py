@@ -1,7 +1,7 @@
 """What is known about some rolls so far, and the odds of the next reading given that."""
 
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import product
 from math import prod
@@ -88,7 +88,7 @@ class Knowledge:
         if self.rows is None:
             self.rows = self._rows_if_cheaper(question)
         if self.rows is None:
-            weights = _TABLES.grouped(self.pools, (*self.asked, question), 1)[self.values]
+            weights = _TABLES.grouped(self.pools, (*self.asked, question))[self.values]
             return self._in_order(question, {values[0]: weight for values, weight in weights}, None)
         rolls, reading = question
         groups: dict[Any, Rows] = {}
@@ -103,7 +103,7 @@ class Knowledge:
             return [(tuple(self.values[self.asked.index(faces)] for faces in every), self.weight)]
         if not _worth_listing(self.pools, (*self.asked, question)):
             return None
-        return _TABLES.grouped(self.pools, self.asked + every, len(every))[self.values]
+        return _TABLES.listed(self.pools, self.asked)[self.values]
 
     def _in_order(self, question: Asked, weights: dict[Any, int], groups: dict[Any, Rows] | None) -> Split:
         pool, kind = self.pools[question[0][0]], question[1][0]
@@ -132,21 +132,25 @@ class _Tables:
         self._bytes = 0
         self._lock = Lock()
 
-    def grouped(self, pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], last: int) -> dict[Any, Rows]:
-        """The joint table as {values of the earlier readings: [(values of the `last` few, weight)]}."""
-        key = pools, asked, last
+    def grouped(self, pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any, Rows]:
+        """The joint table as {values of the earlier readings: [((value of the last,), weight)]}."""
+        return self._remembered(_grouped, pools, asked)
+
+    def listed(self, pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any, Rows]:
+        """Every sorted roll, by the values of the readings."""
+        return self._remembered(_listed, pools, asked)
+
+    def _remembered(
+        self, make: Callable[..., dict[Any, Rows]], pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]
+    ) -> dict[Any, Rows]:
+        key = make, pools, asked
         with self._lock:
             if key in self._kept:
                 self._kept.move_to_end(key)
                 return self._kept[key][0]
-        table = joint(pools, asked)
-        groups: dict[Any, Rows] = {}
-        if len(asked) == last:
-            groups[()] = list(table.items())
-        else:
-            for values, weight in table.items():
-                groups.setdefault(values[:-last], []).append((values[-last:], weight))
-        size = 1_000 + len(table) * (250 + sum(pool.bits for pool in pools) // 7) + 100 * len(pools[0].faces)
+        groups = make(pools, asked)
+        rows = sum(map(len, groups.values()))
+        size = 1_000 + rows * (250 + sum(pool.bits for pool in pools) // 7) + 100 * len(pools[0].faces)
         with self._lock:
             if key not in self._kept:
                 self._kept[key] = groups, size
@@ -155,6 +159,29 @@ class _Tables:
             while self._bytes > _CACHE_BYTES and len(self._kept) > 1:
                 self._bytes -= self._kept.popitem(last=False)[1][1]
         return groups
+
+
+def _grouped(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any, Rows]:
+    table = joint(pools, asked)
+    if len(asked) == 1:
+        return {(): list(table.items())}
+    groups: dict[Any, Rows] = {}
+    for values, weight in table.items():
+        groups.setdefault(values[:-1], []).append((values[-1:], weight))
+    return groups
+
+
+def _listed(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any, Rows]:
+    rows: Rows = [((), 1)]
+    for pool in pools:
+        own = _TABLES.grouped((pool,), (((0,), ("faces", 0, pool.size, None)),))[()]
+        rows = [(hands + hand, so_far * weight) for hands, so_far in rows for hand, weight in own]
+    groups: dict[Any, Rows] = {}
+    for row in rows:
+        hands = row[0]
+        values = tuple([answer(reading, hands[rolls[0]], hands[rolls[-1]]) for rolls, reading in asked])
+        groups.setdefault(values, []).append(row)
+    return groups
 
 
 _TABLES = _Tables()

@@ -26,7 +26,7 @@ class Odds(Mapping[Any, Fraction]):
     _total: int
     _capped: Fraction
     _cut: int
-    _rounded: bool
+    _rounded: str
     _vocabularies: Vocabularies
     _order: list[Any] | None
 
@@ -43,7 +43,7 @@ class Odds(Mapping[Any, Fraction]):
 
     def _fill(self, weights: dict[Any, int], total: int, capped: Fraction, cut: int, words: Vocabularies) -> Self:
         self._weights, self._total, self._capped, self._cut = weights, total, min(capped, Fraction(1)), cut
-        self._vocabularies, self._order, self._rounded = words, None, False
+        self._vocabularies, self._order, self._rounded = words, None, ""
         return self
 
     def _like(self, weights: dict[Any, int], total: int, capped: Fraction) -> Self:
@@ -78,8 +78,8 @@ class Odds(Mapping[Any, Fraction]):
 
     @property
     def approximate(self) -> bool:
-        """Whether the chances were rounded, which only an AnyDice program with ever longer fractions causes."""
-        return self._rounded
+        """Whether they rest on rounded odds of an AnyDice program, or on a die made from a simulation."""
+        return bool(self._rounded)
 
     @property
     def fields(self) -> tuple[str, ...]:
@@ -109,7 +109,8 @@ class Odds(Mapping[Any, Fraction]):
         weights = self._meeting(condition)
         if not weights:
             raise DicewrightError(
-                f"the condition {shorten(condition) + ' ' if isinstance(condition, str) else ''}is never met",
+                f"the condition {shorten(condition) + ' ' if isinstance(condition, str) else ''}is never met"
+                + " in the plays that were followed to their end" * bool(self._cut),
                 hint="loosen it; the odds without it show which outcomes are possible",
             )
         total = sum(weights.values()) + self._cut
@@ -194,13 +195,15 @@ class Odds(Mapping[Any, Fraction]):
         shortfall = "".join(f", {name}={exact_text(chance)}" for name, chance in extras.items() if chance)
         return f"{type(self).__name__}({{{chances}}}{shortfall})"
 
+    def _doubt(self) -> str:
+        """Why odds that are worked out from these are not exact, if they are not."""
+        return self._rounded
+
     def _caveats(self) -> list[str]:
         """What every display must say beside these odds."""
         notes = []
         if self.approximate:
-            notes.append(
-                "Approximate: a die is combined with itself again and again, so chances hold to 20 decimal places."
-            )
+            notes.append(f"Approximate: {self._rounded}.")
         if not self:
             notes.append("Unfinished: all of it, since no play gives an outcome.")
         elif self.unfinished:
@@ -244,12 +247,13 @@ def from_weights(
     *,
     capped: Fraction = _ZERO,
     cut: int = 0,
-    rounded: bool = False,
+    rounded: str = "",
     vocabularies: Vocabularies = (),
 ) -> Odds:
     """Odds from frozen outcomes with weights above 0, taken as they are and not copied.
 
     What `total` has beyond the weights is unfinished; `cut` is the part of that which was not followed to its end.
+    `rounded` says why the odds are not exact, if they are not.
     """
     total = (sum(weights.values()) or 1) if total is None else total
     odds = object.__new__(Odds)._fill(weights, total, capped, cut, vocabularies)

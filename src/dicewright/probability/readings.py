@@ -27,6 +27,7 @@ Hand = tuple[Any, ...]
 Asked = tuple[tuple[int, ...], Reading]
 """A reading, with which of several rolls it is asked of: two for `wins`, else one."""
 
+_PLAIN = frozenset({int, str})
 SCORED = frozenset({"sum", "count", "between", "score"})
 
 
@@ -52,6 +53,8 @@ def answer(reading: Reading, hand: Hand, other: Hand = ()) -> Any:
     view = hand[low:high]
     if kind == "faces":
         return view
+    if kind == "count" and _PLAIN.issuperset(map(type, view)):
+        return view.count(detail)
     if kind in SCORED:
         total = sum(view if kind == "sum" else map(scorer(reading), view))
         return total.numerator if total.denominator == 1 else total

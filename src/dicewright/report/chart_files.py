@@ -72,7 +72,7 @@ def _check_address_space() -> None:
         if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < _RESERVED:
             raise DicewrightError(
                 "the chart renderer cannot start while virtual memory is capped",
-                hint="draw the chart as .html, or lift the cap (ulimit -v)",
+                hint="lift the cap (ulimit -v); after one .html chart has been drawn without it, those work under it",
             )
 
 
@@ -90,6 +90,7 @@ def script_bundle() -> str:
     with suppress(OSError, ValueError):
         if script := kept.read_bytes().decode():
             return script
+    _check_address_space()
     # The script goes inside a page, where these would end its element or start a comment.
     script = re.sub(r"<(?=/script|!--)", r"\\x3c", vl_convert.javascript_bundle(), flags=re.I)  # type: ignore[call-arg]
     with suppress(OSError, DicewrightError):

@@ -70,6 +70,8 @@ def _table(table: Table, screen: Screen) -> list[str]:
     widths = [max(map(_length, column)) for column in texts]
     widths = _narrowed(widths, texts, right, screen.width - 2 * (len(widths) - 1))
     spare = screen.width - sum(widths) - 2 * (len(widths) - 1)
+    if spare < 0 and screen.wrap and len(widths) > 1:
+        return _stacked(texts, table.notes, screen)
     bars = _bar_widths([at for at, column in enumerate(columns) if any(c.bar is not None for c in column)], spare)
     lines = []
     for number, row in enumerate(rows):
@@ -88,6 +90,18 @@ def _table(table: Table, screen: Screen) -> list[str]:
             line = "  ".join(part or blank for part, blank in zip(parts, blanks, strict=True)).rstrip()
             lines.append(line if number else screen.styled(line, 1))
     return lines + [line for note in table.notes for line in _wrapped(printable(note), screen.width)]
+
+
+def _stacked(texts: list[list[str]], notes: Sequence[str], screen: Screen) -> list[str]:
+    """A table that cannot fit, with each row's cells under one another."""
+    names, *rows = zip(*texts, strict=True)
+    lines = [
+        "  " * bool(at) + f"{name}: {text}".removeprefix(": ")
+        for row in rows
+        for at, (name, text) in enumerate(zip(names, row, strict=True))
+        if text
+    ]
+    return [part for line in [*lines, *map(printable, notes)] for part in _wrapped(line, screen.width)]
 
 
 def _narrowed(widths: list[int], texts: list[list[str]], numeric: list[bool], room: int) -> list[int]:

@@ -95,7 +95,13 @@ class Decision:
 
     def pinned(self, pin: Any) -> Any:
         """The option that a pin takes: a value, or a function of the options."""
-        return self.match(pin(self.options) if callable(pin) else pin)
+        if not callable(pin):
+            return self.match(pin)
+        token = current.set(None)  # A pin is no part of the rule, and may not roll.
+        try:
+            return self.match(pin(self.options))
+        finally:
+            current.reset(token)
 
 
 def find_option(wanted: Any, options: tuple[Any, ...]) -> list[Any]:

@@ -53,6 +53,8 @@ class Parameter:
             hint = f"it takes {self.allowed()}"
             if self.kind == "choice" and isinstance(value, str):
                 hint = suggest(value, map(show, self.choices))
+            elif isinstance(value, str) and (span := re.fullmatch(r"(\d+) ?(?:-|to) ?(\d+)", straighten(value))):
+                hint += f"; a sweep is written {shorten(span[1])}..{shorten(span[2])}"
             raise DicewrightError(f"{self.name} cannot be {shorten(show(value)) or 'empty'}", hint=hint)
         return checked
 

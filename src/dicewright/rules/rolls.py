@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from functools import lru_cache
 from typing import Any, NoReturn, overload
 
 from dicewright.errors import DicewrightError
 from dicewright.outcomes import is_number
-from dicewright.probability.dice import Die, Pool, as_pool
+from dicewright.probability.dice import Die, Pool, as_pool, faces_of
 from dicewright.rules.runner import Runner, current, outside
-from dicewright.text import counted, shorten
+from dicewright.text import counted, plain_name, shorten
 
 
 def roll(pool: Die | Pool) -> "Roll":
@@ -16,7 +17,7 @@ def roll(pool: Die | Pool) -> "Roll":
     runner = current.get() or outside("roll")
     if type(pool) is not Pool:
         pool = as_pool(pool)
-    return Roll(runner, runner.run, (runner.roll(pool),), 0, pool.size, pool.numeric)
+    return Roll(runner, runner.run, (runner.roll(pool),), 0, pool.size, pool)
 
 
 class Roll:
@@ -25,16 +26,17 @@ class Roll:
     It forgets die sizes: roll separately to tell dice apart. Faces that are not numbers come in their declared order.
     """
 
-    __slots__ = ("_high", "_low", "_numeric", "_roll", "_run", "_runner")
+    __slots__ = ("_high", "_low", "_numeric", "_pool", "_roll", "_run", "_runner")
     _as_result_hint = "read the roll first: .sum(), .max(), .count(at_least=5), or tuple(dice) for its faces"
 
-    def __init__(self, runner: Runner, run: int, roll: tuple[int], low: int, high: int, numeric: bool) -> None:
+    def __init__(self, runner: Runner, run: int, roll: tuple[int], low: int, high: int, pool: Pool) -> None:
         self._runner = runner
         self._run = run
         self._roll = roll
         self._low = low
         self._high = high
-        self._numeric = numeric
+        self._pool = pool
+        self._numeric = pool.numeric
 
     def sum(self) -> int:
         """The total of the faces; 0 for no dice."""
@@ -87,12 +89,12 @@ class Roll:
     def highest(self, count: int = 1) -> "Roll":
         """The highest `count` dice, or all of them if there are fewer."""
         low = self._high - self._kept(count)
-        return Roll(self._runner, self._run, self._roll, low, self._high, True)
+        return Roll(self._runner, self._run, self._roll, low, self._high, self._pool)
 
     def lowest(self, count: int = 1) -> "Roll":
         """The lowest `count` dice, or all of them if there are fewer."""
         high = self._low + self._kept(count)
-        return Roll(self._runner, self._run, self._roll, self._low, high, True)
+        return Roll(self._runner, self._run, self._roll, self._low, high, self._pool)
 
     def __len__(self) -> int:
         return self._high - self._low
@@ -121,7 +123,7 @@ class Roll:
         if not places:
             return ()
         low, high = min(places), max(places) + 1
-        faces = Roll(self._runner, self._run, self._roll, low, high, self._numeric)._read("faces")
+        faces = Roll(self._runner, self._run, self._roll, low, high, self._pool)._read("faces")
         return tuple(faces[place - low] for place in places)
 
     def _read(self, kind: str, detail: Any = None) -> Any:
@@ -154,6 +156,8 @@ class Roll:
             raise DicewrightError("count() needs a face, or exact numbers for at_least and at_most", hint=hint)
 
     def _check_face(self, face: Any) -> None:
+        if type(face) is str and not self._numeric and (meant := _nearly(self._pool, face)):
+            raise DicewrightError(f"no face of these dice shows {face!r}", hint=f"did you mean {meant!r}?")
         if is_number(face) or (isinstance(face, str | tuple | Enum) and not (self._numeric and len(self))):
             return
         raise DicewrightError(
@@ -185,6 +189,17 @@ class Roll:
 
     def __repr__(self) -> str:
         return f"<Roll of {counted(len(self), 'die', 'dice')}>"
+
+
+@lru_cache(maxsize=256)
+def _nearly(pool: Pool, word: str) -> str | None:
+    """The symbol that `word` is a slip for. One that is simply absent is fair: the pool may lack that kind of die."""
+    faces = [face for die, _ in pool.groups for face in faces_of(die).faces]
+    symbols = [s for face in faces for s in (face if isinstance(face, tuple) else (face,)) if isinstance(s, str)]
+    if word in symbols or len(word) < 3:
+        return None
+    spellings = {plain_name(word) + ending for ending in ("", "s", "es")}
+    return next((s for s in symbols if spellings & {plain_name(s) + ending for ending in ("", "s", "es")}), None)
 
 
 def _gone() -> NoReturn:

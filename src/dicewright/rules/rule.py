@@ -44,6 +44,8 @@ class Rule:
         found = find_name(name, names)
         if found is None:
             hint = suggest(name, names, "its parameters") if names else "it has no parameters"
+            if not hint.endswith("?") and self.exact is None:
+                hint += "; a decision is pinned with --choose NAME=OPTION (.choosing in Python)"
             raise DicewrightError(f"{shorten(self.name)} has no parameter called {shorten(name)}", hint=hint)
         return self.parameters[found]
 
@@ -65,14 +67,25 @@ class Rule:
 
 
 class Call:
-    """A rule with a value for every parameter, and the decisions pinned on it."""
+    """A rule with a value for every parameter, and the decisions pinned on it.
 
-    __slots__ = ("arguments", "pins", "rule")
+    It is `fleeting` if the rule or a pin is a function made inside another rule, whose variables may change
+    between two calls; its odds must not be remembered.
+    """
 
-    def __init__(self, rule: Rule, arguments: dict[str, Any] | None = None, pins: dict[str, Any] | None = None) -> None:
+    __slots__ = ("arguments", "fleeting", "pins", "rule")
+
+    def __init__(
+        self,
+        rule: Rule,
+        arguments: dict[str, Any] | None = None,
+        pins: dict[str, Any] | None = None,
+        fleeting: bool = False,
+    ) -> None:
         self.rule = rule
         self.arguments = {name: p.default for name, p in rule.parameters.items()} if arguments is None else arguments
         self.pins = pins or {}
+        self.fleeting = fleeting
 
     def using(self, values: tuple[Any, ...], named: Mapping[str, Any]) -> "Call":
         """The call with these arguments, checked."""
@@ -87,16 +100,18 @@ class Call:
             if parameter.name in changes:
                 raise DicewrightError(f"{parameter.name} is given twice", hint="give it once")
             changes[parameter.name] = parameter.check(value)
-        return Call(self.rule, self.arguments | changes, self.pins)
+        return Call(self.rule, self.arguments | changes, self.pins, self.fleeting)
 
-    def pinning(self, pins: Mapping[str, Any]) -> "Call":
+    def pinning(self, pins: Mapping[str, Any], fleeting: bool = False) -> "Call":
         """The call with these pins too; they win over its own."""
         kept = {name: pin for name, pin in self.pins.items() if find_name(name, pins) is None}
-        return Call(self.rule, self.arguments, kept | dict(pins))
+        return Call(self.rule, self.arguments, kept | dict(pins), self.fleeting or fleeting)
 
     def under(self, caller: "Call") -> "Call":
         """The call as made from `caller`, whose pins hold wherever this call has none of its own."""
-        return Call(self.rule, self.arguments, caller.pins).pinning(self.pins) if caller.pins else self
+        if not caller.pins:
+            return self
+        return Call(self.rule, self.arguments, caller.pins, caller.fleeting).pinning(self.pins, self.fleeting)
 
     @property
     def state(self) -> tuple[Any, ...]:
@@ -119,7 +134,9 @@ class Call:
 
     def at(self, state: tuple[Any, ...]) -> "Call":
         pairs = zip(self.rule.parameters.values(), state[1:], strict=True)
-        return Call(self.rule, {parameter.name: parameter.check(value) for parameter, value in pairs}, self.pins)
+        return Call(
+            self.rule, {parameter.name: parameter.check(value) for parameter, value in pairs}, self.pins, self.fleeting
+        )
 
     def __eq__(self, other: object) -> bool:
         """Whether a replay made the same call. A mechanic defined inside a rule is a new object every time."""

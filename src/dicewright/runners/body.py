@@ -14,7 +14,10 @@ from dicewright.rules.restarts import RETURN_IT, Again
 from dicewright.rules.rule import Call
 from dicewright.text import shorten
 
-USE_AGAIN = "repeat with `return again(...)` in place of a loop; for a fixed number of tries, roll(10 * Die(odds))"
+USE_AGAIN = (
+    "repeat with `return again(...)` in place of a loop; "
+    "for a fixed number of tries, roll one pool, such as 10 * d(6) or 10 * Die(odds)"
+)
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _LONGEST_TRAIL = 12
@@ -72,7 +75,9 @@ class Body:
             explained = DicewrightError(f"{self.subject.rule.name} calls itself too deeply", hint=USE_AGAIN)
         else:
             message = f"{self.subject.rule.name} raised {type(error).__name__}: {shorten(str(error), 300)}"
-            explained = DicewrightError(message.removesuffix(": "), hint="fix the rule so that it covers this roll")
+            explained = DicewrightError(
+                message.removesuffix(": "), hint=hint_for(error, "fix the rule so that it covers this roll")
+            )
         explained.place = explained.place or place_of(error) or place_of_function(self.subject.rule.function)
         if self.subject.rule.exact is None:
             explained.trail = _abridged([*self.trail(), *explained.trail])
@@ -87,6 +92,16 @@ class Body:
     @staticmethod
     def _not_returned(code: CodeType, line: int) -> DicewrightError:
         return DicewrightError("again() was called but not returned", place=_place(code, line), hint=RETURN_IT)
+
+
+def hint_for(error: BaseException, otherwise: str) -> str:
+    """What to try after one of Python's own exceptions."""
+    if isinstance(error, NameError):
+        ours = error.name in sys.modules["dicewright"].__all__
+        return f"add `from dicewright import {error.name}` at the top" if ours else "check its spelling, or define it"
+    if isinstance(error, TypeError) and "'method'" in str(error):
+        return "a reading needs its brackets, as in dice.sum()"
+    return otherwise
 
 
 def _abridged(trail: Sequence[str]) -> tuple[str, ...]:

@@ -1,32 +1,28 @@
 """Exact odds: replay each state of a rule, then follow the chain of states that `again` makes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
 from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
-from dicewright import limits, progress
+from dicewright import progress
 from dicewright.errors import DicewrightError
-from dicewright.outcomes import freeze
-from dicewright.probability.chains import Step, Visits, follow
 from dicewright.probability.dice import Pool, check_depth, faces_of
-from dicewright.probability.exact import Tally, ratio
+from dicewright.probability.exact import Tally
 from dicewright.probability.knowledge import Knowledge
 from dicewright.probability.odds import Odds, from_weights
 from dicewright.probability.pool_table import PoolTable
 from dicewright.rules.decisions import Decision, Offer
-from dicewright.rules.restarts import STATE
-from dicewright.rules.rule import Call
-from dicewright.runners.body import place_of_function
+from dicewright.rules.rule import Call, Rule
 from dicewright.runners.pins import DecisionLog
 from dicewright.runners.replay import CUT, NEVER, Replay
-from dicewright.text import small_chance
+from dicewright.runners.states import Chain
+from dicewright.runners.twins import merged, untwinned
 
 T = TypeVar("T")
 
-_NEGLIGIBLE = Fraction(1, 10**12)
-_PATIENT_PATHS = 300_000
-_PATIENT_ROUNDS = 2_000
+_PROBED_STATES = 3
 _MOST_KEPT = 20_000
 
 
@@ -74,12 +70,15 @@ class Explorer:
         self.depth = depth
         self.log = DecisionLog()
         self.paths = 0
-        self.rounded = False
+        self.rounded = ""
+        self.twins = False
         self.next_check = 1
         self._fresh: dict[Pool, Fresh] = {}
         self._decisions: dict[Offer, Decision] = {}
         self._bound: dict[Any, tuple[Call, Call]] = {}
         self._worked: dict[Any, Worked] = {}
+        self._kinds: WeakKeyDictionary[Rule, dict[Any, Any]] = WeakKeyDictionary()
+        self._probes: dict[str, int] = {}
         self._running: set[Any] = set()
 
     def checked(self) -> int:
@@ -92,7 +91,7 @@ class Explorer:
         fresh = self._fresh.get(pool)
         if fresh is None:
             dice = [(faces_of(die, self.depth), count) for die, count in pool.groups if count]
-            self.rounded |= any(die.rounded for die, _ in dice)
+            self.rounded = self.rounded or max((die.rounded for die, _ in dice), default="")
             fresh = _kept(
                 self._fresh,
                 pool,
@@ -134,19 +133,37 @@ class Explorer:
         worked = self._worked.get(key)
         if worked is None:
             before = self.log.open_count
-            odds = self.odds(call)
-            self.rounded |= odds.approximate
+            odds = self._with_twins(call)
+            self.rounded = self.rounded or odds._rounded
             weights = odds._weights
             never = odds._total - odds._cut - sum(weights.values())
             shortfall = never, odds._cut, odds.capped
             worked = Worked(
-                list(weights), list(weights.values()), odds._total, *shortfall, self.log.open_count > before
+                list(map(untwinned, weights)),
+                list(weights.values()),
+                odds._total,
+                *shortfall,
+                self.log.open_count > before,
             )
-            _kept(self._worked, key, worked)
+            if not call.fleeting:
+                _kept(self._worked, key, worked)
         self.log.open_count += worked.open
         return worked
 
+    def kinds_seen(self, rule: Rule) -> dict[Any, Any]:
+        """The kinds of the first of each of a rule's results."""
+        return self._kinds.setdefault(rule, {})
+
+    def is_new_to_probe(self, rule: Rule) -> bool:
+        """A few states of each rule are enough to look ahead from."""
+        self._probes[rule.name] = self._probes.get(rule.name, 0) + 1
+        return self._probes[rule.name] <= _PROBED_STATES
+
     def odds(self, call: Call) -> Odds:
+        odds = self._with_twins(call)
+        return without_twins(odds) if self.twins else odds
+
+    def _with_twins(self, call: Call) -> Odds:
         if call.rule.exact:
             return call.rule.exact(self.depth)
         key = call_key(call)
@@ -156,7 +173,7 @@ class Explorer:
         try:
             first = Replay(self, call)
             first.explore()
-            tally, capped = _Chain(self, first).solve() if first.restarted else (first.tally, first.capped)
+            tally, capped = Chain(self, first).solve() if first.restarted else (first.tally, first.capped)
         finally:
             self._running.discard(key)
         return to_odds(tally, capped, call, self.rounded)
@@ -164,17 +181,7 @@ class Explorer:
 
 def call_key(call: Call) -> Any:
     pins = [(name, tuple(pin) if isinstance(pin, list) else pin) for name, pin in call.pins.items()]
-    return call.rule, *call.arguments.values(), *pins, *_captured(call.rule.function)
-
-
-def _captured(function: Any) -> Iterator[Any]:
-    """A mechanic defined inside a rule may use that rule's variables, which can change between calls."""
-    for cell in getattr(function, "__closure__", None) or ():
-        try:
-            value = cell.cell_contents
-            yield freeze(value) if isinstance(value, int | Fraction | str | tuple | list) else id(value)
-        except (ValueError, DicewrightError):
-            yield None
+    return call.rule, *call.arguments.values(), *pins
 
 
 def calls_itself(call: Call) -> DicewrightError:
@@ -184,7 +191,7 @@ def calls_itself(call: Call) -> DicewrightError:
     )
 
 
-def to_odds(tally: Tally[Any], capped: Fraction | int, call: Call, rounded: bool) -> Odds:
+def to_odds(tally: Tally[Any], capped: Fraction | int, call: Call, rounded: str) -> Odds:
     weights = tally.weights
     weights.pop(NEVER, 0)
     cut = weights.pop(CUT, 0)
@@ -193,37 +200,8 @@ def to_odds(tally: Tally[Any], capped: Fraction | int, call: Call, rounded: bool
     )
 
 
-def is_state(end: Any) -> bool:
-    return type(end) is tuple and len(end) > 0 and end[0] is STATE
-
-
-def restart(call: Call, state: tuple[Any, ...]) -> Call:
-    """The call in a state that `again` asked for."""
-    try:
-        return call.at(state)
-    except DicewrightError as error:
-        error.message = f"after again(), {error.message}"
-        error.place = place_of_function(call.rule.function)
-        raise
-
-
-def add_up(passes: Iterable[Visits], ends: Sequence[Any], steps: Sequence[Step | None]) -> tuple[Tally[Any], Fraction]:
-    """The chance of each end of a chain, in the order that they were found, and the bound on capped dice."""
-    reached, capped, capped_in_trap = [], Fraction(0), False
-    for node, weight, total, trapped in passes:
-        step = steps[node]
-        if trapped or step is None:
-            reached.append((node, NEVER if trapped else ends[node], weight, total))
-            capped_in_trap = capped_in_trap or bool(step and step.capped)
-        elif step.capped:
-            capped += step.capped * ratio(weight, total)
-    tally: Tally[Any] = Tally()
-    for _, _, _, total in sorted(reached, key=lambda end: -end[3]):
-        tally.add(NEVER, 0, total)  # Find the common total first, so that no weight is scaled twice.
-    for _, end, weight, total in sorted(reached, key=lambda end: end[0]):
-        tally.add(end, weight, total)
-    # A cycle that seems to have no way out may have one past the depth.
-    return tally, capped + (ratio(tally.weights[NEVER], tally.total) if capped_in_trap else 0)
+def without_twins(odds: Odds) -> Odds:
+    return odds._like(merged(odds._weights.items()), odds._total, odds.capped)
 
 
 def _kept(cache: dict[Any, T], key: Any, value: T, most: int = _MOST_KEPT) -> T:
@@ -231,76 +209,3 @@ def _kept(cache: dict[Any, T], key: Any, value: T, most: int = _MOST_KEPT) -> T:
         cache.clear()
     cache[key] = value
     return value
-
-
-class _Chain:
-    """The states of one mechanic, breadth first. A node is a state or a result; `steps` is None for a result."""
-
-    def __init__(self, explorer: Explorer, first: Replay) -> None:
-        self.explorer, self.call = explorer, first.subject
-        self.ends: list[Any] = [self.call.state]
-        self.nodes = {self.call.state: 0}
-        self.steps: list[Step | None] = [None]
-        self.states, self.rounds = [0], [0]
-        self._add(0, first)
-
-    def solve(self) -> tuple[Tally[Any], Fraction]:
-        """Explore every state if the graph ends. If it goes on far past the point where under 1e-12 is left,
-        take it as endless and cut it there."""
-        start = self.explorer.paths
-        paths, rounds, trial, enough = _PATIENT_PATHS, _PATIENT_ROUNDS, 16, False
-        done = 1
-        while done < len(self.states):
-            replay = Replay(self.explorer, restart(self.call, self.ends[self.states[done]]))
-            replay.explore()
-            self._add(done, replay)
-            done += 1
-            too_many = done > limits.STATES or self.rounds[-1] > limits.ROUNDS
-            if too_many or self.explorer.paths - start > paths or self.rounds[-1] > rounds:
-                while not enough and trial <= done and not (enough := self._left(trial) < _NEGLIGIBLE):
-                    trial += trial // 2
-                if enough and (too_many or done >= 2 * trial):
-                    return self._follow(trial)
-                if too_many:
-                    raise self._endless(done)
-                paths, rounds = (self.explorer.paths - start) * 3 // 2, max(rounds, self.rounds[-1] * 3 // 2)
-        return self._follow(done)
-
-    def _add(self, index: int, replay: Replay) -> None:
-        nodes, targets = self.nodes, {}
-        for end, weight in replay.tally.weights.items():
-            node = nodes.get(end)
-            if node is None:
-                node = nodes[end] = len(self.ends)
-                self.ends.append(end)
-                self.steps.append(None)
-                if is_state(end):
-                    self.states.append(node)
-                    self.rounds.append(self.rounds[index] + 1)
-            targets[node] = weight
-        self.steps[self.states[index]] = Step.of(targets, replay.tally.total, replay.capped)
-
-    def _follow(self, states: int) -> tuple[Tally[Any], Fraction]:
-        """The ends of the chain through its first `states` states; what gets past them is cut."""
-        steps, ends = list(self.steps), list(self.ends)
-        for node in self.states[states:]:
-            steps[node], ends[node] = None, CUT
-        return add_up(follow(0, len(steps), steps.__getitem__), ends, steps)
-
-    def _left(self, states: int) -> Fraction:
-        own_cuts = self.nodes.get(CUT)
-        if own_cuts is not None:  # What a called mechanic left over is not this chain's to follow.
-            self.ends[own_cuts] = NEVER
-        tally, _ = self._follow(states)
-        if own_cuts is not None:
-            self.ends[own_cuts] = CUT
-        return ratio(tally.weights.get(CUT, 0), tally.total)
-
-    def _endless(self, states: int) -> DicewrightError:
-        return limits.over(
-            "states of a repeating rule",
-            f"{self.call.rule.name} is still going after {states:,} states and {self.rounds[-1]:,} rounds",
-            f"{limits.STATES:,} states or {limits.ROUNDS:,} rounds",
-            f"unless under {small_chance(_NEGLIGIBLE)} is left by then; give it a last round, or less state",
-            place_of_function(self.call.rule.function),
-        )

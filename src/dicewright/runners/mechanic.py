@@ -3,9 +3,10 @@
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from fractions import Fraction
 from functools import reduce
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, ParamSpec, TypeVar
 
 from dicewright.errors import DicewrightError
 from dicewright.expressions import Measure
@@ -68,7 +69,7 @@ class Mechanic(Generic[P, R]):
 
     def choosing(self, /, **decisions: Any) -> "Mechanic[P, R]":
         """The mechanic with these decisions pinned wherever they occur. A callable pin gets the options."""
-        return Mechanic(self._call.pinning(decisions))
+        return Mechanic(self._call.pinning(decisions, any(map(_is_fleeting, decisions.values()))))
 
     def odds(self, depth: int | None = None) -> Odds:
         """The exact odds. Dice that explode without limit make at most `depth` extra rolls."""
@@ -89,6 +90,22 @@ class Mechanic(Generic[P, R]):
         from dicewright.runners.solving.solution import solve
 
         return solve(self, maximize, minimize, depth)
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise DicewrightError(f"{self.name} has not been called, so it has no value yet", hint=self._as_result_hint)
+
+    _as_result_hint = "call it, with () after its name"
+    __bool__ = __lt__ = __le__ = __gt__ = __ge__ = __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = (
+        _refuse
+    )
+
+    def __eq__(self, other: object) -> bool:
+        if current.get() and isinstance(other, int | str | Fraction):
+            self._refuse()
+        return self is other
+
+    def __hash__(self) -> int:
+        return id(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         rule = self._call.rule
@@ -114,7 +131,12 @@ def mechanic(function: Callable[P, R]) -> Mechanic[P, R]:
     name, module = getattr(function, "__name__", "rule"), getattr(function, "__module__", None) or ""
     if module.startswith(_BUILT_IN):
         name = f"{module.removeprefix(_BUILT_IN)}.{name}"
-    return Mechanic(Call(Rule(name, function, parameters, inspect.cleandoc(function.__doc__ or ""))))
+    rule = Rule(name, function, parameters, inspect.cleandoc(function.__doc__ or ""))
+    return Mechanic(Call(rule, fleeting=_is_fleeting(function)))
+
+
+def _is_fleeting(function: Any) -> bool:
+    return current.get() is not None and bool(getattr(function, "__closure__", None))
 
 
 def call_of(mechanic: Mechanic[..., Any]) -> Call:

@@ -16,8 +16,9 @@ from dicewright.rules.rule import Call
 from dicewright.rules.runner import current
 from dicewright.runners.body import USE_AGAIN, Body, place_of_function
 from dicewright.runners.draws import ByHand, draw_at_random, pick_seed
-from dicewright.runners.exact import Explorer, is_state, restart
+from dicewright.runners.exact import Explorer
 from dicewright.runners.pins import DecisionLog
+from dicewright.runners.states import is_state, restart
 from dicewright.runners.transcript import Decided, Event, Play, Restarted, Returned, Rolled, ShownDie
 
 Decider = Callable[[Decision, "Turn"], tuple[Any, str]]

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import prod
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from dicewright import limits
@@ -16,6 +15,8 @@ from dicewright.rules.decisions import Decision, Offer
 from dicewright.rules.rule import Call
 from dicewright.rules.runner import current
 from dicewright.runners.body import USE_AGAIN, Body
+from dicewright.runners.forks import Fork, Known
+from dicewright.runners.twins import Twin, kinds_of
 from dicewright.text import shorten
 
 if TYPE_CHECKING:
@@ -26,35 +27,9 @@ NEVER: Any = object()
 CUT: Any = object()
 """Stands for the plays that were not followed to their end."""
 
-Known = dict[int, tuple[Knowledge, tuple[int, ...]]]
-"""For each roll that has been read: the knowledge that covers it, and all the rolls that this covers."""
-
-_SUSPICIOUS = 24
-
-
-class Fork:
-    """A point where the path branches. The current branch has the chance `base * weights[index] / total`.
-
-    `position` counts the rule's requests. A `silent` fork answers none: it only adds to what is known.
-    """
-
-    __slots__ = ("base", "index", "known", "position", "reading", "request", "silent", "total", "values", "weights")
-
-    def __init__(
-        self, position: int, values: Sequence[Any], weights: Sequence[int], base: int, total: int, known: Known
-    ) -> None:
-        self.position, self.values, self.weights = position, values, weights
-        self.base, self.total, self.known = base, total, known
-        self.index = 0
-        self.silent = False
-        self.request: Asked | None = None
-        self.reading: tuple[Knowledge, tuple[int, ...], Asked] | None = None
-
-    def known_now(self) -> Known:
-        if self.reading is None:
-            return self.known
-        knowledge, rolls, question = self.reading
-        return self.known | dict.fromkeys(rolls, (knowledge.after(question, self.index), rolls))
+_DEEP = 24
+_PIN_CHECKS = 200
+_MANY_PATHS = 20_000
 
 
 class Interrupt(BaseException):
@@ -76,11 +51,13 @@ class Replay(Body):
         self.forks = [Fork(-1, (None,), (1,), 1, 1, {})]
         self.tally: Tally[Any] = Tally()
         self.capped: Fraction | int = 0
-        self._probed = False
+        self.looked_ahead = False
+        self._many_paths = explorer.paths + _MANY_PATHS
 
     def explore(self) -> None:
         """Fill `tally` with the chance of each result and each next state."""
         explorer, forks, given = self.explorer, self.forks, self.given
+        kinds_seen = explorer.kinds_seen(self.subject.rule)
         token = current.set(self)
         try:
             while True:
@@ -94,6 +71,10 @@ class Replay(Body):
                     explorer.paths += 1
                     if explorer.paths >= explorer.next_check or self.at < len(given):
                         self._check_repeatable(end)
+                    if self._restart is None:
+                        kinds = int if type(end) is int else kinds_of(end)
+                        if kinds_seen.setdefault(end, kinds) != kinds:
+                            end, explorer.twins = Twin(end, kinds), True
                     fork = forks[-1]
                     index = fork.index
                     self.tally.add(end, fork.base * fork.weights[index], fork.total)
@@ -156,6 +137,8 @@ class Replay(Body):
         if at >= len(self.given):
             decision = self.explorer.decision(offer)
             settled = self.explorer.log.settled(decision, self.subject)
+            if settled and self.subject.pins and self.explorer.paths < _PIN_CHECKS:
+                self._check_pin(decision, settled)
             return self._record(offer, settled[0] if settled else self.decide(decision))
         if self.asked[at] != offer:
             self._unrepeatable()
@@ -223,9 +206,15 @@ class Replay(Body):
         self.forks.append(fork)
         if len(self.forks) - 1 > limits.BRANCHINGS:
             self._fail(limits.over("branchings in one run of a rule", "more", limits.BRANCHINGS, USE_AGAIN))
-        if len(self.forks) == _SUSPICIOUS and not self._probed:
-            self._probed = True
-            _Probe(self).look_for_a_loop()
+        if not self.looked_ahead and len(self.forks) > (_DEEP if self.explorer.paths < self._many_paths else 3):
+            from dicewright.runners.probes import look_ahead
+
+            self.looked_ahead = True
+            try:
+                if self.explorer.is_new_to_probe(self.subject.rule):
+                    look_ahead(self)
+            except DicewrightError as error:
+                self._fail(error)
         return fork.values[fork.index]
 
     def _new_roll(self, pool: Pool) -> None:
@@ -273,6 +262,12 @@ class Replay(Body):
         except DicewrightError as error:
             raise (error if error.place else self.explain(error)) from error.__cause__
 
+    def _check_pin(self, decision: Decision, settled: list[Any]) -> None:
+        """A replay gets the recorded option, so a pin that picks at random has to be caught here."""
+        if any(self.explorer.log.settled(decision, self.subject) != settled for _ in range(20)):
+            hint = "a pin must depend on the options alone; to pick at random, roll a die in the rule"
+            self._fail(DicewrightError(f"the pin on {decision.name} is not repeatable", hint=hint))
+
     def _unrepeatable(self) -> NoReturn:
         self._fail(
             DicewrightError(
@@ -302,32 +297,3 @@ class Replay(Body):
             (self.label(request), answer) for request, answer in zip(self.asked[: self.at], self.given, strict=False)
         ]
         return self.changed_arguments() + [f"{label} = {shorten(show(answer))}" for label, answer in steps if label]
-
-
-class _Probe(Replay):
-    """Follows one path that keeps answering as a long path has, to meet the branching limit at once in a loop.
-
-    Exploring in order would get there too, but only after every shorter path.
-    """
-
-    def __init__(self, parent: Replay) -> None:
-        super().__init__(parent.explorer, parent.subject)
-        self._probed = True
-        self._habits = {self._shape(fork): fork.index for fork in parent.forks[:-3]}
-
-    @staticmethod
-    def _shape(fork: Fork) -> Any:
-        return fork.request and fork.request[1], len(fork.values), prod(fork.weights[:3])
-
-    def push(self, fork: Fork) -> Any:
-        fork.index = self._habits.get(self._shape(fork), 0)
-        return super().push(fork)
-
-    def look_for_a_loop(self) -> None:
-        token = current.set(self)
-        try:
-            self.run_body()
-        except Interrupt:
-            pass
-        finally:
-            current.reset(token)

@@ -15,6 +15,7 @@ from dicewright.probability.odds import Odds, square_root
 from dicewright.runners.draws import pick_seed
 from dicewright.runners.pins import DecisionLog
 from dicewright.runners.playing import Decider, Table, by_default, check_pins
+from dicewright.runners.twins import Twin, kinds_of, merged
 
 if TYPE_CHECKING:
     from dicewright.runners.mechanic import Mechanic
@@ -54,6 +55,9 @@ class Estimate(Odds):
         like = super()._like(weights, total, capped)
         like._seed = self._seed
         return like
+
+    def _doubt(self) -> str:
+        return "it rests on a die made from simulated odds"
 
     def _caveats(self) -> list[str]:
         return [f"Simulated, not exact: {self.samples:,} plays, seed {self.seed}.", *super()._caveats()]
@@ -95,7 +99,7 @@ def simulate(
         log.assumed = own.assumed | log.assumed
         progress.tell("plays", counts.total(), samples)
     check_pins(call, log)
-    estimate = object.__new__(Estimate)._fill(dict(counts), samples, Fraction(0), 0, call.rule.vocabularies)
+    estimate = object.__new__(Estimate)._fill(merged(counts.items()), samples, Fraction(0), 0, call.rule.vocabularies)
     estimate._seed = seed
     return Simulated(estimate, log.assumed)
 
@@ -104,4 +108,5 @@ def _play_batch(
     mechanic: "Mechanic[..., Any]", decide: Decider, seed: int, samples: int, first: int
 ) -> tuple[Counter[Any], DecisionLog]:
     table = Table(Random(f"{seed:x}/{first}"), decide)
-    return Counter(table.play(mechanic._call) for _ in range(min(_BATCH, samples - first))), table.log
+    values = (table.play(mechanic._call) for _ in range(min(_BATCH, samples - first)))
+    return Counter(Twin(value, kinds_of(value)) for value in values), table.log

@@ -300,6 +300,8 @@ def _bounds(keys: _Keys, how: str) -> list[Bound]:
         if name in keys
     ]
     if "about" in keys:
+        if "%" in typed("about") and "%" not in typed("within") and amount("within") >= 1:
+            raise keys["within"].error("within would allow anything", f'write "{typed("within")}%" for points')
         if amount("within") < 0:
             raise keys["within"].error("within cannot be negative", "it is the distance allowed on either side")
         bounds.insert(0, Bound("about", amount("about"), amount("within"), f"{typed('about')} ± {typed('within')}"))

@@ -17,7 +17,7 @@ from dicewright.runners.simulating import Mapper
 from dicewright.runners.solving.solution import stakes_of
 from dicewright.runners.transcript import Decided
 from dicewright.study.figures import Figure, measured
-from dicewright.study.questions import Question, Result, answer, best_play_of, shown_in, solution_for
+from dicewright.study.questions import Question, Result, answer, best_play_of, is_slip, shown_in, solution_for
 from dicewright.study.spreading import WorkerError
 from dicewright.text import find_name, shorten, suggest
 
@@ -217,6 +217,10 @@ def _reading(probe: Probe, worked: _Worked) -> tuple[Reading, bool]:
     if probe.how != "matters":
         figure, notes = measured(result, probe.how, probe.what)
         what = probe.what if probe.how == "value" else f"{probe.how}{' of' * (probe.how == 'chance')} {probe.what}"
+        # A misspelt word has chance 0, which would satisfy any upper bound.
+        for note in (note for note in (*notes, *result.notes) if is_slip(note)):
+            problem, _, hint = note.partition("; ")
+            raise DicewrightError(problem[0].lower() + problem[1:], hint=f"{hint} If it is right, list it in a Literal")
         return Reading(what, figure, result, notes), True
     name = find_name(probe.what, worked.stakes)
     if name is None:

@@ -128,17 +128,20 @@ def best_play_of(question: Question, solution: "Solution") -> BestPlay:
 
 
 def _unfiltered(question: Question, mechanic: Mechanic[..., Any], mapper: Mapper) -> Result:
-    rule, best, odds = call_of(mechanic).rule, None, Odds({0: 1})
+    rule, best = call_of(mechanic).rule, None
+    notes = rule.notes
+    odds: Odds
     assumed: dict[str, list[Any]] = {}
     if question.objective is not None:
         solution = solution_for(question, mechanic)
         odds = solution.odds if question.samples is None else solution.simulate(question.samples, question.seed)
-        best = best_play_of(question, solution)
+        best, notes = best_play_of(question, solution), notes + solution.notes
     elif question.samples is not None:
         odds, assumed = simulate(mechanic, question.samples, question.seed, mapper=mapper)
     else:
         odds, assumed = exact_odds(call_of(mechanic), question.depth)
-    notes = rule.notes + (rule.depth_notes(question.depth) if rule.depth_notes and question.samples is None else ())
+    if rule.depth_notes and question.samples is None:
+        notes += rule.depth_notes(question.depth)
     return Result(mechanic.name, mechanic.parameters, odds, (), None, question.choices, assumed, notes, best)
 
 
@@ -176,8 +179,13 @@ def unseen_words(odds: Odds, expressions: Iterable[Measure | None]) -> Iterator[
         _collect_words(outcome, known.setdefault)
     for word in sorted(quoted - known.keys()):
         yield f"No outcome here has the text '{shorten(word)}'" + (
-            f"; {suggest(word, known, 'the words')}" if known else "."
+            f"; {suggest(word, known, 'the words', likeness=0.72)}" if known else "."
         )
+
+
+def is_slip(note: str) -> bool:
+    """Whether the note is one of `unseen_words`, about a word that is nearly one of the outcomes'."""
+    return note.startswith("No outcome here") and note.endswith("?")
 
 
 def _collect_words(value: Any, keep: Callable[[str], Any]) -> None:

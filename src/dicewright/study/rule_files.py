@@ -9,7 +9,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from dicewright.errors import DicewrightError, Place
-from dicewright.runners.body import place_of
+from dicewright.runners.body import hint_for, place_of
 from dicewright.runners.mechanic import Mechanic
 from dicewright.text import shorten, straighten
 
@@ -55,9 +55,7 @@ def _run(text: str, source: str) -> ModuleType:
         raise
     except (Exception, SystemExit) as error:
         message = f"{source} raised {type(error).__name__}: {shorten(str(error), 300)}"
-        hint = "fix the file so that Python can run it"
-        if isinstance(error, NameError) and error.name in sys.modules["dicewright"].__all__:
-            hint = f"add `from dicewright import {error.name}` at the top"
+        hint = hint_for(error, "fix the file so that Python can run it")
         raise DicewrightError(message, place=place_of(error), hint=hint) from error
     return module
 

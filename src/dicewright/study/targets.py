@@ -87,6 +87,12 @@ def find_target(text: str, dialect: str | None = None, folder: str = "") -> Targ
 
 def fileless_target(text: str, dialect: str | None = None) -> Target:
     """A built-in or notation. Safe for untrusted text: it reads no file and runs no Python."""
+    if re.match(r"\s*(output\b|function\s*:)", text):
+        raise DicewrightError(
+            "this is an AnyDice program, not notation", hint="save it as program.anydice, and name that"
+        )
+    if found := re.fullmatch(r"([\w/\\-]*[^\W\d]{2}[\w-]*):(\w+)", text):
+        raise DicewrightError(f"{shorten(text)} names no file", hint=f"add the ending, as in {found[1]}.py:{found[2]}")
     if not is_notation(text):
         name = built_in(text.strip()).name
         _no_dialect(dialect)
@@ -130,8 +136,8 @@ def _entry(target: Target) -> Mechanic[..., Any]:
         from dicewright.study.rule_files import function_in
 
         function = function_in(target.text, target.source, target.name)
-        found = function and mechanic(function)
-    if not found:
+        found = None if function is None else mechanic(function)
+    if found is None:
         hint = suggest(target.name, entries, "its mechanics") if entries else "put @mechanic above a function"
         raise DicewrightError(f"{target.source} has nothing called {shorten(target.name)}", hint=hint)
     return relabelled(found, name=name or target.name, origin=(Target.mechanic, (target,)))

@@ -84,6 +84,10 @@ def _ability(name: str, section: Section) -> Mechanic[..., Any]:
         return result
 
     words = str(section.values[about]) if about else f"The Total//Effect ability {name}."
+    for band in bands:
+        when = "To begin with" if band.section is section else f"On {_squeezed(str(band.section.path[-1]))}"
+        fields = ", ".join(f"{field} is {expression.text}" for field, (_, expression) in band.values.items())
+        words += f"\n\n{when}: {fields}." * bool(fields)
     return relabelled(
         mechanic(ability), name=name, about=words, origin=(_named_ability, (section.text, section.source, name))
     )
@@ -130,6 +134,9 @@ def _values(section: Section, keys: list[str]) -> dict[str, tuple[str, Expressio
             raise section.error(f"{shorten(key)} cannot name a field", key, hint="use letters, digits and spaces")
         if not isinstance(value, str | int | Decimal):
             raise section.error(f"{key} must be a number or an expression", key, hint=f'write, say, {key} = "mid + 1"')
+        if isinstance(value, str) and value.strip().startswith("+"):
+            hint = f'a band replaces a field, so write the whole value, as in "low {shorten(value.strip())}"'
+            raise section.error(f"{key} cannot start with +", key, hint=hint)
         try:
             expression = parse(str(Fraction(value) if isinstance(value, Decimal) else value).strip())
         except DicewrightError as error:

@@ -36,7 +36,7 @@ def _settings(result: Result) -> list[str]:
     best = result.best
     return [
         settings_text(result.choices),
-        f"{'max' if best.maximize else 'min'} {best.objective}" if best else "",
+        f"(best play for {'high' if best.maximize else 'low'} {best.objective})" if best else "",
         ", ".join(text for text in result.show if text != "value"),
         f"where {result.where}" if result.where else "",
         "simulated" * hasattr(result.odds, "samples"),

@@ -164,7 +164,11 @@ class _Reader:
             condition = "" if number is None else f"{sign + '=' * (sign in ('<', '>'))}{number}"
             once, again = (self._respelt(modifier, new + condition) for new in ("ro", "rr"))
             readings = "Foundry rerolls once, and Roll20 until the condition fails"
-            raise self._ask(modifier, readings, f"write {once} to reroll once, or {again} to keep rerolling")
+            hint = f"write {once} to reroll once, or {again} to keep rerolling"
+            if sign in ("<", ">") and number is not None:
+                narrow = self._respelt(modifier, f"ro{sign}={number + (1 if sign == '>' else -1)}")
+                hint = f"write {narrow} as Foundry reads it, leaving {number} out, or {again} as Roll20 does"
+            raise self._ask(modifier, readings, hint)
         if self.dialect is None and name == "ro" and sign in ("<", ">") and number is not None:
             nearest = number + (1 if sign == ">" else -1)
             wide = self._respelt(modifier, f"ro{sign}={number}")

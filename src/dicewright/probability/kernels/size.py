@@ -25,16 +25,21 @@ def count_hands(pool: PoolTable) -> int:
 
 def count_outcomes(pools: Sequence[PoolTable], asked: Sequence[Asked], packing: Packing) -> int:
     """A bound on the number of rows in the joint table."""
-    by_reading = packing.length
+    by_reading = [digit.base if (digit := packing.digits.get(place)) else 0 for place in range(len(asked))]
+    bound = 1
+    own: dict[int, list[int]] = {}
     for place, (rolls, (kind, low, high, _)) in enumerate(asked):
-        if place not in packing.digits:
-            faces = len(pools[rolls[0]].faces)
-            by_reading *= multisets(high - low, faces) if kind == "faces" else max(1, high - low)
-    if len(pools) > 1 or any(reading[0] == "wins" for _, reading in asked):
-        return min(by_reading, prod(map(count_hands, pools)))
-    pool = pools[0]
-    windows = {window(reading) for _, reading in asked}
-    seen = max(high for _, high in windows) - min(low for low, _ in windows)
-    alike = len(windows) == 1 and len(packing.digits) == len(asked)
-    faces = len(set(packing.exponents())) if alike else len(pool.faces)
-    return min(by_reading, multisets(seen, faces), count_hands(pool))
+        if kind == "wins":
+            bound *= by_reading[place]
+            continue
+        own.setdefault(rolls[0], []).append(place)
+        if not by_reading[place]:
+            by_reading[place] = multisets(high - low, len(pools[rolls[0]].faces)) if kind == "faces" else high - low + 1
+    for roll, places in own.items():
+        windows = {window(asked[place][1]) for place in places}
+        seen = max(high for _, high in windows) - min(low for low, _ in windows)
+        faces = len(pools[roll].faces)
+        if len(windows) == 1 and all(place in packing.digits for place in places):
+            faces = len(set(zip(*(packing.digits[place].steps for place in places), strict=True)))
+        bound *= min(prod(by_reading[place] for place in places), multisets(seen, faces))
+    return min(bound, prod(map(count_hands, pools)))

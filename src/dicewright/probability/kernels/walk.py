@@ -115,6 +115,10 @@ _MEMORIES: dict[str, tuple[Any, Callable[[Any, Any, int], Any], Callable[[Any], 
     "run": ((0, ()), _remember_run, lambda memory: memory[0]),
 }
 """For each reading that is not packed: its first memory, its next one, and its value at the end."""
+_FROM_BELOW = _MEMORIES | {
+    "faces": ((), lambda faces, face, shown: faces + (face,) * shown, lambda faces: faces),
+    "run": ((0, ()), lambda memory, face, shown: _remember_run(memory, -face, shown), lambda memory: memory[0]),
+}
 
 
 class _Walk:
@@ -129,8 +133,14 @@ class _Walk:
             for rolls, reading in asked
             for spans in [(window(reading), reading[3]) if reading[0] == "wins" else (window(reading),)]
         ]
+        # The walk may stop at the last die seen, so a few low dice of a large pool are best reached from below.
+        first = min(view[1] for views in self.views for view in views)
+        opposed = any(reading[0] == "wins" for _, reading in asked)
+        self.upward = len(pools) == 1 and not opposed and first > pools[0].size * 2 // 3
+        if self.upward:
+            self.views = [[(0, *window(reading))] for _, reading in asked]
         self.remembered = [place for place in range(len(asked)) if place not in packing.digits]
-        self.memories = [_MEMORIES[asked[place][1][0]] for place in self.remembered]
+        self.memories = [(_FROM_BELOW if self.upward else _MEMORIES)[asked[place][1][0]] for place in self.remembered]
 
     def levels(self) -> list[list[Any]]:
         """The faces from high to low, with neighbours that no reading tells apart in one level."""
@@ -142,7 +152,7 @@ class _Walk:
         return [[faces[rank] for rank in ranks] for _, ranks in groups]
 
     def run(self) -> Table:
-        levels, ring = self.levels(), self.packing.ring
+        levels, ring = self.levels()[:: -1 if self.upward else 1], self.packing.ring
         seen = [view for views in self.views for view in views]
         descents = [
             _Descent(pool, levels, max((last for roll, _, last in seen if roll == index), default=0))

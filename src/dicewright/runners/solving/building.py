@@ -1,6 +1,5 @@
 """Builds a rule's game by replay, opening every option of every decision."""
 
-from collections.abc import Sized
 from fractions import Fraction
 from typing import Any
 
@@ -13,12 +12,14 @@ from dicewright.probability.readings import Asked
 from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
 from dicewright.runners.body import place_of_function
-from dicewright.runners.exact import Explorer, call_key, calls_itself, is_state, restart
-from dicewright.runners.replay import CUT, NEVER, Fork, Interrupt, Known, Replay
+from dicewright.runners.exact import Explorer, call_key, calls_itself
+from dicewright.runners.forks import Fork, Known
+from dicewright.runners.replay import CUT, NEVER, Interrupt, Replay
 from dicewright.runners.solving.game import Choice, End, Game, Scene, Spot
+from dicewright.runners.states import is_bloated, is_state, restart
+from dicewright.runners.twins import untwinned
 
 _NODE: Any = object()
-_LONGEST_STATE = 2_000
 
 
 def build_game(call: Call, depth: int | None) -> Game:
@@ -51,9 +52,7 @@ class _Builder:
         # Newest first, so that a counter without end shows itself long before the states fill memory.
         while self.pending:
             state, self.round = self.pending.pop()
-            if self.round > limits.SOLVED_ROUNDS or any(
-                isinstance(v, Sized) and len(v) > _LONGEST_STATE for v in state
-            ):
+            if self.round > limits.SOLVED_ROUNDS or is_bloated(state):
                 raise self.endless()
             replay = _GameReplay(self, restart(self.call, state))
             replay.explore()
@@ -97,6 +96,8 @@ class _Builder:
         game = self.callees[key]
         if game is None:
             raise calls_itself(call)
+        if call.fleeting:
+            del self.callees[key]
         return game
 
     def endless(self) -> DicewrightError:
@@ -142,7 +143,7 @@ class _GameReplay(Replay):
         if not self.explorer.work_out(call).open:
             return super().new_call(call)
         callee = self.builder.callee(call)
-        results = [outcome for outcome in callee.ends if outcome is not NEVER]
+        results = [untwinned(outcome) for outcome in callee.ends if outcome is not NEVER]
         return self._turn(callee, results) if results else super().new_call(call)
 
     def _turn(self, subject: Decision | Game, values: Any) -> Any:
@@ -163,7 +164,7 @@ class _GameReplay(Replay):
             return
         route, scene = self._so_far()
         if isinstance(fork.subject, Game):
-            onward = dict(zip(fork.values, fork.targets, strict=True))
+            onward = dict(zip((end for end in fork.subject.ends if end is not NEVER), fork.targets, strict=True))
             if NEVER in fork.subject.ends:
                 onward[NEVER] = game.ends.get(NEVER) or self.builder.node_for(NEVER)
             node, callee = game.embed(fork.subject, onward, scene), fork.subject

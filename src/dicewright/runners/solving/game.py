@@ -49,7 +49,7 @@ class Game:
     """Play starts at node 0. `ends` has the node of each result, and `spots` the decisions of each state."""
 
     def __init__(self) -> None:
-        self.rounded = False
+        self.rounded = ""
         self.nodes: list[Node] = []
         self.ends: dict[Any, int] = {}
         self.spots: dict[tuple[Any, ...], list[Spot]] = {}

@@ -12,6 +12,7 @@ from dicewright.runners.draws import draw_at_random
 from dicewright.runners.playing import Turn
 from dicewright.runners.solving.game import Game, Spot
 from dicewright.runners.solving.values import Values
+from dicewright.runners.twins import kinds_of
 
 
 class Tip(NamedTuple):
@@ -77,7 +78,8 @@ class Guide:
         post: _Signpost | None = self._signpost(game, turn.state)
         position = len(turn.answers)
         while post and position not in post.spots and (question := post.question) is not None:
-            post = post.onward.get(turn.answers[question] if isinstance(question, int) else turn.peek(*question))
+            answer = turn.answers[question] if isinstance(question, int) else turn.peek(*question)
+            post = post.onward.get(_key(question, answer))
         return post.spots.get(position) if post else None
 
     def _signpost(self, game: Game, state: tuple[Any, ...]) -> _Signpost:
@@ -87,9 +89,13 @@ class Guide:
                 post = first
                 for question, answer in spot.route:
                     post.question = question
-                    post = post.onward.setdefault(answer, _Signpost())
+                    post = post.onward.setdefault(_key(question, answer), _Signpost())
                 post.spots[spot.position] = spot
         return self._signposts[game, state]
+
+
+def _key(question: Asked | int, answer: Any) -> Any:
+    return (answer, kinds_of(answer)) if isinstance(question, int) else answer
 
 
 def draw_from(mix: dict[Any, Fraction], random: Random) -> Any:

@@ -10,7 +10,7 @@ from dicewright.expressions import Measure, as_function
 from dicewright.outcomes import Number, is_number, show
 from dicewright.probability.chains import Step, Visits, follow
 from dicewright.probability.odds import Odds
-from dicewright.runners.exact import add_up, to_odds
+from dicewright.runners.exact import to_odds, without_twins
 from dicewright.runners.mechanic import Mechanic, call_of
 from dicewright.runners.playing import play
 from dicewright.runners.simulating import Estimate, simulate
@@ -20,8 +20,10 @@ from dicewright.runners.solving.game import Choice, End
 from dicewright.runners.solving.guide import Guide
 from dicewright.runners.solving.strategy import Strategy, describe_strategy
 from dicewright.runners.solving.values import Values
+from dicewright.runners.states import add_up
 from dicewright.runners.transcript import Play
-from dicewright.text import decimal_text, exact_text, shorten
+from dicewright.runners.twins import untwinned
+from dicewright.text import decimal_text, exact_text, shorten, small_chance
 
 
 def solve(
@@ -40,7 +42,7 @@ class Solution:
         self._mechanic, self._sign = mechanic, sign
         self._objective = _numeric(objective)
         self._game = build_game(call_of(mechanic), depth)
-        self._values = Values(self._game, lambda outcome: sign * self._objective(outcome))
+        self._values = Values(self._game, lambda outcome: sign * self._objective(untwinned(outcome)))
         self._guide = Guide(self._game, self._values, sign)
         worth = self._values.worth(0)
         if worth is None:
@@ -69,6 +71,18 @@ class Solution:
     def gain(self) -> Fraction | None:
         """How much better `value` is than `default_value`. A foe who stops taking defaults can make it negative."""
         return None if self.default_value is None else self._sign * (self.value - self.default_value)
+
+    @cached_property
+    def notes(self) -> tuple[str, ...]:
+        """Doubts about the strategy, which `odds.capped` does not cover."""
+        capped = max((node.capped for node in self._game.nodes if isinstance(node, Step)), default=0)
+        if not capped or not (self._values.best or self._values.mixes):
+            return ()
+        chance = small_chance(min(Fraction(capped), Fraction(1)))
+        return (
+            f"Exploding dice stop at the depth, with a chance of up to {chance} after one option, taken or not. "
+            "Between options that are worth nearly the same, the advice and the flaws may change at a greater depth.",
+        )
 
     @cached_property
     def flaws(self) -> tuple[Flaw, ...]:
@@ -104,11 +118,12 @@ class Solution:
         visits = list(follow(0, len(nodes), steps.__getitem__))
         ends = [node.outcome if isinstance(node, End) else None for node in nodes]
         odds = to_odds(*add_up(visits, ends, steps), call_of(self._mechanic), self._game.rounded)
-        return odds, [visit for visit in visits if isinstance(nodes[visit.node], Choice)]
+        return without_twins(odds), [visit for visit in visits if isinstance(nodes[visit.node], Choice)]
 
     def __repr__(self) -> str:
         return (
             f"<best play of {self._mechanic.name}: {shorten(exact_text(self.value))} = {decimal_text(self.value, 4)}>"
+            + "".join(f"\n{note}" for note in self.notes)
         )
 
 

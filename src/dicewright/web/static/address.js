@@ -4,7 +4,7 @@ import { $, toast } from "./dom.js";
 import { VERSION, blank, fromLink, toLink } from "./link.js";
 import { showProblem } from "./problems.js";
 import { OPENING } from "./starters.js";
-import { onChange, state, switchRule } from "./state.js";
+import { known, onChange, state, switchRule } from "./state.js";
 
 // Browsers refuse a longer address. Such a state is kept in the history, which a reload also restores.
 const LONGEST = 900_000;
@@ -14,6 +14,8 @@ let pause = null;
 let behind = false;
 // While a link is being read it stays as it is: one that cannot be read is then not lost.
 let reading = false;
+// The page opened with no link, and nothing has been changed on it.
+let untouched = false;
 
 function write(method = "replaceState") {
   const link = toLink(state);
@@ -44,7 +46,16 @@ function read() {
   reading = true;
   switchRule({ ...opened, target: opened.target || OPENING.target });
   reading = false;
+  untouched = !link;
   showProblem($("link-problem"), problem);
+}
+
+/** Someone who named files wants to see those first; which mechanics they hold is known only later. */
+function openOwnRule() {
+  const own = known.gallery.find(({ title, error }) => title && !error);
+  if (!own || !untouched) return;
+  untouched = false;
+  switchRule({ target: own.name });
 }
 
 async function share() {
@@ -60,6 +71,8 @@ async function share() {
 
 export function startAddress() {
   onChange((how) => {
+    if (!how) queueMicrotask(openOwnRule);
+    else if (!how.quiet) untouched = false;
     if (!how || reading || (how.quiet && !$("link-problem").hidden)) return;
     showProblem($("link-problem"), null);
     if (how.newRule) write("pushState"); // So that Back returns to the rule before, with its settings.

@@ -1,0 +1,35 @@
+"""The points where a replayed path branches."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dicewright.probability.knowledge import Knowledge
+from dicewright.probability.readings import Asked
+
+Known = dict[int, tuple[Knowledge, tuple[int, ...]]]
+"""For each roll that has been read: the knowledge that covers it, and all the rolls that this covers."""
+
+
+class Fork:
+    """A point where the path branches. The current branch has the chance `base * weights[index] / total`.
+
+    `position` counts the rule's requests. A `silent` fork answers none: it only adds to what is known.
+    """
+
+    __slots__ = ("base", "index", "known", "position", "reading", "request", "silent", "total", "values", "weights")
+
+    def __init__(
+        self, position: int, values: Sequence[Any], weights: Sequence[int], base: int, total: int, known: Known
+    ) -> None:
+        self.position, self.values, self.weights = position, values, weights
+        self.base, self.total, self.known = base, total, known
+        self.index = 0
+        self.silent = False
+        self.request: Asked | None = None
+        self.reading: tuple[Knowledge, tuple[int, ...], Asked] | None = None
+
+    def known_now(self) -> Known:
+        if self.reading is None:
+            return self.known
+        knowledge, rolls, question = self.reading
+        return self.known | dict.fromkeys(rolls, (knowledge.after(question, self.index), rolls))

@@ -24,10 +24,9 @@ SIMULATE = "use fewer or smaller dice, or estimate the odds with --samples 10000
 
 
 def over(name: str, found: int | str, most: int | str, hint: str, place: Place | None = None) -> LimitError:
-    """The error for passing the limit called `name`."""
-    return LimitError(
-        f"over the limit on {name}: {_amount(found)}, and the most is {_amount(most)}", place=place, hint=hint
-    )
+    """The error for passing the limit called `name`. `found` is "more" if nobody counted on."""
+    how_far = ", which is" if found == "more" else f": {_amount(found)}, and the most is"
+    return LimitError(f"over the limit on {name}{how_far} {_amount(most)}", place=place, hint=hint)
 
 
 def _amount(amount: int | str) -> str:

@@ -3,32 +3,15 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
-from math import gcd
 from typing import Any, NamedTuple, NoReturn
 
 from dicewright import limits
 from dicewright.errors import DicewrightError
 from dicewright.outcomes import freeze, is_number, show
-from dicewright.probability.exact import whole_weights
-from dicewright.probability.odds import Odds, check_weight, weighted
+from dicewright.probability.faces import Faces, check_face, name_for, read_faces, tidy, with_throws
 from dicewright.text import shorten
 
-_ZERO = Fraction(0)
 _KEPT_POOLS = 64
-
-
-class Faces(NamedTuple):
-    """A die's faces with their weights. Numbers ascend; other faces keep their declared order.
-
-    The rest says how far one throw falls short of exact, as in `Odds`.
-    """
-
-    faces: tuple[Any, ...]
-    weights: tuple[int, ...]
-    capped: Fraction = _ZERO
-    unfinished: Fraction = _ZERO
-    cut: bool = False
-    rounded: str = ""
 
 
 class Throw(NamedTuple):
@@ -77,9 +60,9 @@ class Die(_Unrolled):
     __slots__ = ("_identity", "_name", "_numeric", "_own", "_pools")
 
     def __init__(self, faces: Iterable[Any] | Mapping[Any, int | Fraction]) -> None:
-        own = _read_faces(faces)
+        own = read_faces(faces)
         # True equals 1, but a die of truth values must not be mistaken for a die of numbers.
-        self._start((own, tuple(map(type, own.faces))), _name_for(own), all(map(is_number, own.faces)))
+        self._start((own, tuple(map(type, own.faces))), name_for(own), all(map(is_number, own.faces)))
         self._own = own
 
     def _start(self, identity: Hashable, name: str, numeric: bool) -> None:
@@ -197,7 +180,7 @@ class _Rerolled(Die):
             face: weight * (unlucky if face in self._on else stands)
             for face, weight in zip(base.faces, base.weights, strict=True)
         }
-        return _with_throws(_tidy(weights), base, throws)
+        return with_throws(tidy(weights), base, throws)
 
     def _throw(self, draw: Draw) -> Throw:
         tries = [self._base._throw(draw)]
@@ -345,77 +328,15 @@ def _exploded(die: _Exploding, depth: int | None) -> Faces:
         limits.check_size(len(ended), total.bit_length() * depth)
         going = onward
     throws = depth + 1 if chance == 1 else (1 - chance ** (depth + 1)) / (1 - chance)
-    table = _with_throws(_tidy({freeze(face): weight for face, weight in ended.items()}), base, Fraction(throws))
+    table = with_throws(tidy({freeze(face): weight for face, weight in ended.items()}), base, Fraction(throws))
     return table._replace(capped=table.capped + chance ** (depth + 1)) if die._times is None else table
-
-
-def _with_throws(table: Faces, base: Faces, throws: Fraction) -> Faces:
-    """Carry over the shortfall of a die that is thrown `throws` times on average."""
-    if base.unfinished:
-        raise DicewrightError(
-            "a die made from unfinished odds cannot explode or be rerolled", hint="repeat it with again() instead"
-        )
-    return table._replace(capped=base.capped * throws, rounded=base.rounded)
-
-
-def _read_faces(faces: Any) -> Faces:
-    if isinstance(faces, Faces):
-        return faces
-    if isinstance(faces, Odds) and faces:
-        limits.check_faces(len(faces))
-        return _tidy(dict(weighted(faces)))._replace(
-            capped=faces.capped, unfinished=faces.unfinished, cut=faces._cut > 0, rounded=faces._doubt()
-        )
-    if isinstance(faces, str) or not isinstance(faces, Iterable):
-        hint = f"write d({faces})" if type(faces) is int else 'write Die([1, 2, 2, 3]) or Die({"hit": 2, "miss": 4})'
-        raise DicewrightError(f"a die needs a list of faces, not {shorten(repr(faces))}", hint=hint)
-    if isinstance(faces, set | frozenset):
-        faces = sorted(faces, key=repr)  # A set's own order changes from run to run, and with it seeded rolls.
-    weights: dict[Any, Any] = {}
-    pairs = faces.items() if isinstance(faces, Mapping) else ((face, 1) for face in faces)
-    for count, (face, weight) in enumerate(pairs, 1):
-        limits.check_faces(count)
-        face = _check_face(face)
-        weights[face] = weights.get(face, 0) + check_weight(weight)
-    if not any(weights.values()):
-        raise DicewrightError("a die needs at least one face", hint="no dice at all is 0 * d(6)")
-    return _tidy(dict(zip(weights, whole_weights(weights.values())[0], strict=True)))
-
-
-def _check_face(face: Any) -> Any:
-    try:
-        return freeze(face)
-    except DicewrightError:
-        raise DicewrightError(
-            f"{shorten(repr(face))} cannot be the face of a die",
-            hint="a face is a whole number, a fractions.Fraction, a text or a tuple of symbols",
-        ) from None
-
-
-def _tidy(weights: dict[Any, int]) -> Faces:
-    faces = [face for face, weight in weights.items() if weight]
-    if all(map(is_number, faces)):
-        faces.sort()
-    common = gcd(*weights.values())
-    return Faces(tuple(faces), tuple(weights[face] // common for face in faces))
-
-
-def _name_for(table: Faces) -> str:
-    faces, weights = table.faces, table.weights
-    if type(faces[0]) is int and set(weights) == {1} and faces == tuple(range(1, len(faces) + 1)):
-        return f"d{len(faces)}"
-    if sum(weights) <= 12:
-        listed = ",".join(show(face) for face, weight in zip(faces, weights, strict=True) for _ in range(weight))
-        if len(listed) <= 30:
-            return f"d{{{listed}}}"
-    return f"d{{{shorten(show(faces[0]), 12)}..{shorten(show(faces[-1]), 12)}}}"
 
 
 def _picked(die: Die, faces: Any) -> frozenset[Any]:
     """The faces named for a reroll or an explosion. One face may stand alone."""
     known = die._table(None).faces
     alone = isinstance(faces, str) or not isinstance(faces, Iterable) or (isinstance(faces, tuple) and faces in known)
-    wanted = frozenset(map(_check_face, [faces] if alone else faces))
+    wanted = frozenset(map(check_face, [faces] if alone else faces))
     # A number that a smaller die lacks is fair; a word that no face shows is a slip.
     for face in wanted.difference(known):
         if not (die._numeric and is_number(face)):

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 import dicewright
 from dicewright import Die, Pool, again, mechanic
 
-DICE = st.sampled_from([(1, 2), (1, 2, 3), (1, 2, 3, 4), (0, 0, 3), (-1, 2, 2, 5), (2,)])
-VIEWS = st.lists(st.tuples(st.sampled_from(["highest", "lowest"]), st.integers(0, 3)), max_size=2)
+DICE = st.sampled_from([(1, 2, 3), (1, 2, 3, 4), (1, 2), (0, 0, 3), (-1, 2, 2, 5), (2,)])
+# Hypothesis favours the first entries and small sizes, so those are the telling ones here.
+VIEWS = st.lists(st.tuples(st.sampled_from(["highest", "lowest"]), st.sampled_from([2, 3, 1, 2, 4, 0])), max_size=2)
 READINGS = {
     "sum": lambda dice, n, other: dice.sum(),
     "max": lambda dice, n, other: dice.max() if len(dice) else 0,
@@ -28,12 +29,16 @@ READINGS = {
     "losses": lambda dice, n, other: other.wins_against(dice),
 }
 WHICH = st.tuples(st.integers(0, 2), VIEWS)
-READ = st.tuples(st.just("read"), st.sampled_from(list(READINGS)), WHICH, WHICH)
-CHOOSE = st.tuples(st.just("choose"), st.integers(1, 3), st.sampled_from(["player", "player", "foe"]))
+READ = st.tuples(st.just("read"), st.sampled_from([*READINGS, "wins", "losses"]), WHICH, WHICH)
+OPPOSE = st.tuples(
+    st.just("read"), st.sampled_from(["wins", "losses"]), st.tuples(st.just(0), VIEWS), st.tuples(st.just(1), VIEWS)
+)
+CHOOSE = st.tuples(st.just("choose"), st.sampled_from([3, 2, 2, 1]), st.sampled_from(["player", "player", "foe"]))
 
 
 def rolls(most):
-    return st.tuples(st.just("roll"), st.lists(DICE, max_size=most))
+    sizes = st.sampled_from([*range(most, 0, -1)] * 3 + [0])
+    return st.tuples(st.just("roll"), sizes.flatmap(lambda size: st.lists(DICE, min_size=size, max_size=size)))
 
 
 def perform(steps, score, table):

@@ -106,6 +106,17 @@ def test_sets_and_runs_in_larger_pools_agree_with_the_walk(kind, sides):
     assert joint(pools, asked) == walk(pools, asked, Packing(pools, asked))
 
 
+@given(st.lists(DIE, min_size=2, max_size=2), st.lists(st.sampled_from(ALL[:-1]), min_size=1, max_size=2), st.data())
+def test_the_lowest_dice_of_a_larger_pool_agree_with_listing(dice, kinds, data):
+    few = {1: 1, 2: 2, 3: 1}
+    pool = [(few, 6), *((die, 1) for die in dice)]
+    asked = [
+        ((0,), (kind, 0, 2, None)) if kind in ("faces", "set", "run") else data.draw(readings([2], [kind]))
+        for kind in kinds
+    ]
+    assert joint([PoolTable(pool)], asked) == by_listing([pool], asked)
+
+
 def test_a_huge_table_is_refused_before_it_is_computed():
     pool = PoolTable([(dict.fromkeys(range(1, 100_001), 1), 10_000)])
     with pytest.raises(LimitError, match="result size"):

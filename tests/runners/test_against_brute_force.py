@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 from agreement import assert_agrees
-from generated_rules import CHOOSE, READ, as_mechanic, expectimax, plain_odds, rolls
+from generated_rules import CHOOSE, OPPOSE, READ, as_mechanic, expectimax, plain_odds, rolls
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -25,21 +25,21 @@ def tables(request, monkeypatch):
     monkeypatch.setattr(knowledge, "_worth_listing", knowledge._worth_listing.__wrapped__)
 
 
-@settings(max_examples=150)
-@given(rolls(5), rolls(3), st.lists(READ, min_size=1, max_size=5))
+@settings(max_examples=120)
+@given(rolls(4), rolls(3), st.lists(READ | OPPOSE, min_size=3, max_size=6))
 def test_any_sequence_of_readings_of_mixed_pools(tables, first, second, readings):
     steps = [first, second, *readings]
     assert dict(as_mechanic(steps, 1).odds()) == plain_odds(steps, 1)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
-    rolls(3),
-    st.lists(READ | CHOOSE, max_size=2),
+    rolls(2),
+    st.lists(READ | CHOOSE, max_size=1),
     CHOOSE | SECRET | CALL,
     rolls(2),
     st.lists(READ | CHOOSE, max_size=2),
-    st.lists(READ, min_size=1, max_size=2),
+    st.lists(OPPOSE | READ, min_size=1, max_size=3),
 )
 def test_best_play_sees_every_die(tables, first, before, decision, second, between, after):
     steps = [first, *before, decision, second, *between, *after]

@@ -25,7 +25,9 @@ lint: .venv/installed-lint
 wheel-check: $(BIN)/python
 	$(BIN)/python .ci/check_install.py
 
+# An ordinary install has its bytecode compiled, so start-up is measured with it.
 bench: .venv-bench/installed
+	$(BENCH) -m compileall -q src
 	$(BENCH) benchmarks/side_by_side.py
 	$(BENCH) benchmarks/scale.py
 	$(BENCH) benchmarks/anydice.py
@@ -36,10 +38,12 @@ $(BIN)/python:
 
 .venv/installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/installed-test: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".[test]"
+	$(BIN)/python -m compileall -q src
 	touch $@
 
 .venv/installed-lint: pyproject.toml | $(BIN)/python

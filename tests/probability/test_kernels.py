@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicewright.errors import LimitError
-from dicewright.probability.kernels import joint, single
+from dicewright.probability.kernels import joint, packing, single
 from dicewright.probability.kernels.packing import Packing
 from dicewright.probability.kernels.walk import walk
 from dicewright.probability.pool_table import PoolTable
@@ -84,7 +84,8 @@ def test_one_reading_of_like_dice_agrees_with_listing(kind, data):
 
 @settings(max_examples=200)
 @given(DIE, st.integers(1, 5), st.data())
-def test_several_sums_of_like_dice_agree_with_listing(die, count, data):
+def test_several_sums_of_like_dice_agree_with_listing(monkeypatch, die, count, data):
+    monkeypatch.setattr(packing, "_SHORT_BYTES", data.draw(st.sampled_from([0, 25_000])))
     asked = data.draw(st.lists(readings([count], ALL[:5]), min_size=2, max_size=4))
     assert joint([PoolTable([(die, count)])], asked) == by_listing([[(die, count)]], asked)
 

@@ -31,7 +31,7 @@ class Question:
         asked = [((0,), self._reading)]
         packing = Packing([pool], asked)
         outcomes = count_outcomes([pool], asked, packing)
-        packing.choose_ring(outcomes)
+        packing.choose_ring(outcomes, pool.bits)
         self._dense = packing.ring is DENSE
         self._length = packing.length if self._dense else outcomes
         self._bits = pool.bits + value_bits(scores.values() if scores else pool.faces)

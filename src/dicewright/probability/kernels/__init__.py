@@ -25,8 +25,9 @@ def joint(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> Table:
     """The weight of each combination of the readings' values, out of the product of the pools' totals."""
     packing = Packing(pools, asked)
     outcomes = count_outcomes(pools, asked, packing)
-    limits.check_size(outcomes, sum(pool.bits for pool in pools) + 64 * len(asked))
-    packing.choose_ring(outcomes)
+    bits = sum(pool.bits for pool in pools)
+    limits.check_size(outcomes, bits + 64 * len(asked))
+    packing.choose_ring(outcomes, bits)
     return _shortcut(pools, asked, packing) or walk.walk(pools, asked, packing)
 
 

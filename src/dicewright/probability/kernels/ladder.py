@@ -51,7 +51,7 @@ def ladder(pool: PoolTable, windows: list[tuple[int, int]], packing: Packing) ->
                 enough -= ways * lower[now]
                 if adds[now - skip]:
                     poly = ring.shift(poly, adds[now - skip])
-            limits.check_size(sum(map(len, onward.values())) // 3, pool.bits)
+            limits.check_size(sum(map(ring.length, onward.values())) // 3, pool.bits)
             done += (poly if below else ring.shift(poly, exponents[need] - exponents[placed])) * enough
         rungs = onward
     return packing.unpack(ring.terms(done))

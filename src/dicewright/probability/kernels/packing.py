@@ -18,6 +18,8 @@ from dicewright.probability.readings import SCORED, Asked, Reading, scorer, wind
 Table = dict[tuple[Any, ...], int]
 Polynomial = Any
 
+_SHORT_BYTES = 25_000
+
 
 class Ring(NamedTuple):
     """One way to hold polynomials. All of them add and multiply with Python's operators."""
@@ -25,6 +27,7 @@ class Ring(NamedTuple):
     make: Callable[[Mapping[int, int]], Polynomial]
     shift: Callable[[Polynomial, int], Polynomial]
     terms: Callable[[Polynomial], Iterable[tuple[int, int]]]
+    length: Callable[[Polynomial], int] = len
 
 
 def _dense(terms: Mapping[int, int]) -> fmpz_poly:
@@ -53,7 +56,23 @@ SPARSE = Ring(
     lambda poly, by: poly * _power_of_x(by),
     lambda poly: [(int(exponent), int(weight)) for (exponent,), weight in poly.terms()][::-1],
 )
-CONSTANT = Ring(lambda terms: sum(terms.values()), lambda weight, by: weight, lambda weight: [(0, weight)])
+CONSTANT = Ring(lambda terms: sum(terms.values()), lambda weight, by: weight, lambda weight: [(0, weight)], bool)
+
+
+def _in_one_integer(width: int) -> Ring:
+    """A field of `width` bytes for each coefficient, which beats FLINT's call overhead while polynomials are short."""
+
+    def terms(packed: int) -> list[tuple[int, int]]:
+        data = packed.to_bytes(-(-packed.bit_length() // 8), "little")
+        weights = (int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width))
+        return [(exponent, weight) for exponent, weight in enumerate(weights) if weight]
+
+    return Ring(
+        lambda terms: sum(weight << 8 * width * exponent for exponent, weight in terms.items()),
+        lambda packed, by: packed << 8 * width * by,
+        terms,
+        lambda packed: packed.bit_length() // (8 * width),
+    )
 
 
 class Digit(NamedTuple):
@@ -82,10 +101,13 @@ class Packing:
         self.ring = CONSTANT
         self._one_window = len({window(asked[place][1]) for place in self.digits}) == 1
 
-    def choose_ring(self, outcomes: int) -> None:
+    def choose_ring(self, outcomes: int, bits: int) -> None:
         """Dense polynomials multiply far faster, but readings of different dice leave most of their terms empty."""
-        if self.digits:
-            self.ring = DENSE if self._one_window and self.length <= max(2_000, 8 * outcomes) else SPARSE
+        width = bits // 8 + 1
+        if self._one_window:
+            self.ring = DENSE if self.length <= max(2_000, 8 * outcomes) else SPARSE
+        elif self.digits:
+            self.ring = _in_one_integer(width) if self.length * width <= _SHORT_BYTES else SPARSE
 
     def exponents(self) -> list[int]:
         """What each face adds to the exponent, when all readings look at the same dice."""

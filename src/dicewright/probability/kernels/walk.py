@@ -164,7 +164,7 @@ class _Walk:
         finished: dict[Any, Any] = {}
         for face, *_ in levels:
             states = self.descend(states, descents, face)
-            limits.check_size(len(states) + (sum(map(len, states.values())) // 3 if self.packing.digits else 0), bits)
+            limits.check_size(len(states) + sum(map(ring.length, states.values())) // 3, bits)
             for key in [key for key in states if not any(key[0])]:
                 finished[key] = finished.get(key, 0) + states.pop(key)
         return self.table(finished or states)

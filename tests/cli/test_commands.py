@@ -150,6 +150,12 @@ def test_sheets_fill_in_what_is_not_given(run, command):
     assert [values[name] for name in ("skill", "first", "second")] == [15, 1, 5]
 
 
+@pytest.mark.parametrize("command", ["odds", "roll"])
+def test_a_program_with_no_outputs_says_so(run, tmp_path, command):
+    (tmp_path / "empty.anydice").write_text("X: 3d6")
+    assert "no outputs" in run(command, tmp_path / "empty.anydice").err
+
+
 def test_list_and_explain(run):
     names = [entry["name"] for entry in run("list", "--format", "json").json["results"]]
     assert len(names) == 25

@@ -10,6 +10,7 @@ from dicewright.cli import options as o
 from dicewright.cli.output import emit, examples, is_terminal, note, text_of
 from dicewright.cli.watch import watched
 from dicewright.runners.transcript import Decided
+from dicewright.study.questions import NO_OUTPUTS
 from dicewright.study.rolling import Roller, RollResult
 from dicewright.text import listing
 
@@ -54,6 +55,7 @@ def roll(
 
         results = roll_asking(roller, times, faces, tell=format == "table" and is_terminal(sys.stdout))
     note([*(text for result in results for text in result.notes), *([] if auto else _unasked(results))])
+    note([] if results else [NO_OUTPUTS])
     if format == "json":
         from dicewright.report.json_results import document, dump, roll_json
 

@@ -6,12 +6,16 @@ from typing import Any
 from dicewright.report.blocks import Block, Cell, Table
 from dicewright.report.odds_tables import odds_blocks
 from dicewright.report.reports import ChartKind, Report
-from dicewright.study.questions import Result
+from dicewright.study.questions import NO_OUTPUTS, Result
 
 
 class OddsReport(Report):
     def __init__(self, results: Sequence[Result], *, joint: bool = False) -> None:
         self.results, self._joint = results, joint
+
+    @property
+    def notes(self) -> list[str]:
+        return super().notes if self.results else [NO_OUTPUTS]
 
     def blocks(self, exact: bool = False) -> Iterator[Block]:
         for result in self.results:

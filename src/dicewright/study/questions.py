@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from dicewright.runners.solving.solution import Solution
     from dicewright.runners.solving.strategy import Strategy
 
+NO_OUTPUTS = "This program has no outputs. Add a line such as: output 3d6"
+
 
 @dataclass(frozen=True)
 class Question:

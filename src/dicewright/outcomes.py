@@ -13,7 +13,7 @@ Number = int | Fraction
 Vocabularies = tuple[tuple[str, ...], ...]
 """Lists of words whose order a rule declared, with `Literal`."""
 
-_SIMPLE = frozenset({int, bool, str})
+SIMPLE = frozenset({int, bool, str})
 
 
 class Record(Mapping[str, Any]):
@@ -61,10 +61,10 @@ class Record(Mapping[str, Any]):
 def freeze(value: Any) -> Hashable:
     """The immutable form of a result, or an error that says why it cannot be one."""
     kind = type(value)
-    if kind in _SIMPLE or kind is Record:
+    if kind in SIMPLE or kind is Record:
         return value  # type: ignore[no-any-return]
     if kind is tuple or kind is list:
-        return tuple(value) if _SIMPLE.issuperset(map(type, value)) else tuple(map(freeze, value))
+        return tuple(value) if SIMPLE.issuperset(map(type, value)) else tuple(map(freeze, value))
     if isinstance(value, Mapping):
         if not all(isinstance(name, str) for name in value):
             raise DicewrightError("a result's fields must be named with text", hint='write {"total": ...}')
@@ -121,7 +121,7 @@ def fields_of(value: Any) -> dict[str, Any] | None:
     if isinstance(value, tuple):
         names = getattr(value, "_fields", None)
         return dict(zip(names, value, strict=True)) if names else None
-    if type(value) not in _SIMPLE and dataclasses.is_dataclass(value):
+    if type(value) not in SIMPLE and dataclasses.is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
     return None
 

@@ -7,7 +7,7 @@ from typing import Any
 from dicewright.errors import DicewrightError
 from dicewright.expressions.expression import Expression
 
-__all__ = ["Expression", "Measure", "as_function", "parse"]
+__all__ = ["Expression", "Measure", "as_function", "is_bare_name", "parse"]
 
 Measure = str | Callable[[Any], Any]
 """A function of the outcome: a callable, or the text of an expression."""
@@ -21,6 +21,11 @@ def parse(text: str) -> Expression:
     from dicewright.expressions.grammar import compile_text
 
     return compile_text(text)
+
+
+def is_bare_name(text: str) -> bool:
+    """Whether the text may be a field's name with spaces in it, such as "hit points", which would not parse."""
+    return text.replace(" ", "").isalnum()
 
 
 def as_function(measure: Measure) -> Callable[[Any], Any]:

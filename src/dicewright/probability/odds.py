@@ -6,7 +6,7 @@ from math import isqrt
 from typing import Any, Self
 
 from dicewright.errors import DicewrightError
-from dicewright.expressions import Measure, as_function
+from dicewright.expressions import Measure, as_function, is_bare_name
 from dicewright.outcomes import Number, Vocabularies, fields_of, freeze, in_order, is_number, show
 from dicewright.probability.exact import ratio, whole_weights
 from dicewright.text import exact_text, find_name, listing, percent, shorten, small_chance
@@ -149,7 +149,7 @@ class Odds(Mapping[Any, Fraction]):
 
     def _function(self, measure: Measure) -> Callable[[Any], Any]:
         if isinstance(measure, str) and not measure.isidentifier():
-            name = find_name(measure, self.fields) if measure.replace(" ", "").isalnum() else None
+            name = find_name(measure, self.fields) if is_bare_name(measure) else None
             if name or measure in self.fields:
                 return lambda outcome: (fields_of(outcome) or {})[name or measure]
         return as_function(measure)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MIN_EMIN, Context
 
 from dicewright.report.blocks import Block, Cell, Heading, Table
+from dicewright.study.labels import numbered
 from dicewright.text import exact_text, printable, ratio_text
 
 # A spreadsheet would run the first kind as a formula, and turn the second, such as 9-12, into a date.
@@ -39,7 +40,8 @@ def as_csv(blocks: Iterable[Block], *, exact: bool = False) -> str:
     keys = [*{_SECTION} & used, *dict.fromkeys(named), *{_NOTES} & used]
     out = io.StringIO()
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow(map(_text, _distinct([name for name, _ in keys])))
+    # Readers that go by the header would lose one of two columns with the same name.
+    writer.writerow(map(_text, numbered(name for name, _ in keys)))
     writer.writerows([_field(record[key], exact) if key in record else "" for key in keys] for record in records)
     return out.getvalue()
 
@@ -72,11 +74,6 @@ def _records(section: _Section, several: bool) -> Iterator[dict[_Key, Cell]]:
 
 def _keys(columns: Sequence[str]) -> list[_Key]:
     return [(name, columns[:at].count(name)) for at, name in enumerate(columns)]
-
-
-def _distinct(names: list[str]) -> list[str]:
-    """Readers that go by the header would lose one of two columns with the same name."""
-    return [f"{name} ({before + 1})" if before else name for name, before in _keys(names)]
 
 
 def _field(cell: Cell, exact: bool) -> str:

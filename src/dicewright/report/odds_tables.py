@@ -8,6 +8,7 @@ from dicewright.outcomes import fields_of, is_number, plain, show
 from dicewright.probability.odds import Odds, caveats, square_root, total_weight, weighted
 from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, number_text, value_cell
 from dicewright.runners.simulating import Estimate, mean_bounds, wilson_interval
+from dicewright.study.labels import settings_text
 from dicewright.study.parts import parts_of as parts_of
 from dicewright.study.questions import Result
 from dicewright.text import decimal_text, exact_text, listing
@@ -17,7 +18,7 @@ _RARE = 20_000
 
 
 def title(name: str, parameters: Mapping[str, Any]) -> str:
-    return " ".join([name, *(f"{parameter}={show(value)}" for parameter, value in parameters.items())])
+    return f"{name} {settings_text(parameters)}" if parameters else name
 
 
 def conditions_of(result: Result) -> list[str]:

@@ -108,21 +108,17 @@ class Chain:
             targets[node] = weight
         self.steps[self.states[index]] = Step.of(targets, replay.tally.total, replay.capped)
 
-    def _follow(self, states: int) -> tuple[Tally[Any], Fraction]:
-        """The ends of the chain through its first `states` states; what gets past them is cut."""
+    def _follow(self, states: int, beyond: Any = CUT) -> tuple[Tally[Any], Fraction]:
+        """The ends of the chain through its first `states` states; what gets past them ends in `beyond`."""
         steps, ends = list(self.steps), list(self.ends)
         for node in self.states[states:]:
-            steps[node], ends[node] = None, CUT
+            steps[node], ends[node] = None, beyond
         return add_up(follow(0, len(steps), steps.__getitem__), ends, steps)
 
     def _left(self, states: int) -> Fraction:
-        own_cuts = self.nodes.get(CUT)
-        if own_cuts is not None:  # What a called mechanic left over is not this chain's to follow.
-            self.ends[own_cuts] = NEVER
-        tally, _ = self._follow(states)
-        if own_cuts is not None:
-            self.ends[own_cuts] = CUT
-        return ratio(tally.weights.get(CUT, 0), tally.total)
+        beyond = object()  # Not CUT: what a called mechanic left over is not this chain's to follow.
+        tally, _ = self._follow(states, beyond)
+        return ratio(tally.weights.get(beyond, 0), tally.total)
 
     def _endless(self, states: int) -> DicewrightError:
         return limits.over(

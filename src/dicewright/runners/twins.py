@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from dicewright.errors import DicewrightError
-from dicewright.outcomes import fields_of
+from dicewright.outcomes import SIMPLE, fields_of
 from dicewright.text import shorten
-
-_SIMPLE = frozenset({int, bool, str})
 
 
 @dataclass(frozen=True)
@@ -22,11 +20,11 @@ class Twin:
 def kinds_of(value: Any) -> Any:
     """The type of a result and of all its parts."""
     kind = type(value)
-    if kind in _SIMPLE:
+    if kind in SIMPLE:
         return kind
     if isinstance(value, tuple):
         kinds = kind, *map(type, value)
-        return kinds if _SIMPLE.issuperset(kinds[1:]) else (kind, *map(kinds_of, value))
+        return kinds if SIMPLE.issuperset(kinds[1:]) else (kind, *map(kinds_of, value))
     fields = fields_of(value)
     return kind if fields is None else (kind, *[kinds_of(fields[name]) for name in sorted(fields)])
 

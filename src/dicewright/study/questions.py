@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from dicewright.errors import DicewrightError
-from dicewright.expressions import Measure, as_function, parse
+from dicewright.expressions import Measure, as_function, is_bare_name, parse
 from dicewright.outcomes import fields_of, plain
 from dicewright.probability.odds import Odds
 from dicewright.runners.exact import exact_odds
@@ -79,7 +79,7 @@ def name_of(measure: Measure) -> str:
 def check_expressions(measures: Iterable[Measure | None]) -> None:
     """A slip in an expression should not wait for a long calculation."""
     for measure in measures:
-        if measure is not None and not (isinstance(measure, str) and measure.replace(" ", "").isalnum()):
+        if measure is not None and not (isinstance(measure, str) and is_bare_name(measure)):
             as_function(measure)
 
 
@@ -171,7 +171,7 @@ def unseen_words(odds: Odds, expressions: Iterable[Measure | None]) -> Iterator[
     quoted = {
         word
         for text in expressions
-        if isinstance(text, str) and text and not text.replace(" ", "").isalnum()
+        if isinstance(text, str) and text and not is_bare_name(text)
         for word in parse(text).words
     }
     if not quoted:

@@ -14,6 +14,7 @@ from dicewright.runners.mechanic import Mechanic, mechanic, relabelled
 from dicewright.study.catalog import built_in
 from dicewright.text import counted, find_name, listing, shorten, suggest
 
+ANYDICE_ENDINGS = (".anydice", ".txt")
 _ENTRY = re.compile(r"(.*?\.(py|toml))(?::(.*))?", re.I | re.S)
 _NAME = re.compile(r"(?![dw](\d|f([^a-z]|$)|f[kdrxcemp]))[^\W\d][\w-]*(\.[\w -]*)*", re.I)
 
@@ -76,7 +77,7 @@ def find_target(text: str, dialect: str | None = None, folder: str = "") -> Targ
         target = Target(
             "python" if entry[2].lower() == "py" else "abilities", (entry[3] or "").strip(), read_text(path), path
         )
-    elif text.lower().endswith((".anydice", ".txt")):
+    elif text.lower().endswith(ANYDICE_ENDINGS):
         path = os.path.join(folder, text)
         target = Target("anydice", text=read_text(path), source=path)
     else:
@@ -105,7 +106,7 @@ def is_notation(text: str) -> bool:
 
 
 def names_a_file(text: str) -> bool:
-    return text == "-" or bool(_ENTRY.fullmatch(text)) or text.lower().endswith((".anydice", ".txt"))
+    return text == "-" or bool(_ENTRY.fullmatch(text)) or text.lower().endswith(ANYDICE_ENDINGS)
 
 
 def _no_dialect(dialect: str | None) -> None:

@@ -9,11 +9,11 @@ from typing import Any
 
 from dicewright.errors import DicewrightError
 from dicewright.runners.mechanic import Mechanic
-from dicewright.study.targets import Target, fileless_target, find_target, names_a_file
+from dicewright.study.targets import ANYDICE_ENDINGS, Target, fileless_target, find_target, names_a_file
 from dicewright.text import find_name, shorten, suggest
 from dicewright.web.refusals import Refusal
 
-_ENDINGS = (".py", ".toml", ".anydice", ".txt")
+_ENDINGS = (".py", ".toml", *ANYDICE_ENDINGS)
 
 
 class Shelf:

@@ -295,3 +295,24 @@ def test_every_view_fits_a_phone_in_the_dark(page):
         settled(page)
         expect(page.locator(".asking" if name == "Roll" else "#chart svg")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
+
+
+def test_a_reload_keeps_a_change_that_the_address_does_not_show_yet(page):
+    # The address waits between changes, and here that wait never ends.
+    page.add_init_script("const wait = setTimeout; window.setTimeout = (f, ms) => (ms === 350 ? -1 : wait(f, ms));")
+    visit(page, source="notation", notation="2d6")
+    page.locator("#where").fill("value > 2")
+    page.locator("#where").fill("value > 3")
+    assert "%3E+3" not in page.url
+    page.reload()
+    expect(page.locator("#where")).to_have_value("value > 3")
+    visit(page, source="notation", notation="d4")
+    page.reload()
+    expect(page.locator("#notation")).to_have_value("d4")
+
+
+def test_a_chart_may_be_withdrawn_while_its_script_is_loading(page):
+    visit(page, source="notation", notation="2d6")
+    expect(page.locator("#chart svg")).to_be_visible()
+    page.evaluate("import('./static/chart.js').then((all) => Promise.all([all.redrawChart(), all.drawChart(null)]))")
+    expect(page.locator("#chart")).to_be_empty()

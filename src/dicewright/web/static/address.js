@@ -5,6 +5,7 @@ import { VERSION, blank, fromLink, toLink } from "./link.js";
 import { showProblem } from "./problems.js";
 import { OPENING } from "./starters.js";
 import { known, onChange, state, switchRule } from "./state.js";
+import { recall, remember } from "./storage.js";
 
 // Browsers refuse a longer address. Such a state is kept in the history, which a reload also restores.
 const LONGEST = 900_000;
@@ -17,8 +18,7 @@ let reading = false;
 // The page opened with no link, and nothing has been changed on it.
 let untouched = false;
 
-function write(method = "replaceState") {
-  const link = toLink(state);
+function write(method = "replaceState", link = toLink(state)) {
   behind = false;
   history[method](link, "", `#${link.length > LONGEST ? TOO_LONG : link}`);
 }
@@ -33,11 +33,18 @@ function writeSoon() {
   }, PAUSE_MS);
 }
 
+/** A reload asks for the address as it stood, which may lag behind the state. */
+function keepForReload(link) {
+  remember("sessionStorage", "link", null); // If the link does not fit, an older one must not stay.
+  remember("sessionStorage", "link", link);
+}
+
 function read() {
   const link = location.hash.slice(1);
   let opened = { ...blank(), ...OPENING };
   let problem = null;
   behind = false;
+  keepForReload(null);
   try {
     if (link) opened = fromLink(link === TOO_LONG ? history.state ?? "" : link);
   } catch (error) {
@@ -75,13 +82,16 @@ export function startAddress() {
     else if (!how.quiet) untouched = false;
     if (!how || reading || (how.quiet && !$("link-problem").hidden)) return;
     showProblem($("link-problem"), null);
+    keepForReload(toLink(state));
     if (how.newRule) write("pushState"); // So that Back returns to the rule before, with its settings.
     else writeSoon();
   });
   addEventListener("popstate", read);
-  // A reload asks for the address as it stands, so it must not lag when the user leaves the page's controls.
+  // The address must not lag when the user leaves the page's controls, say to copy it.
   for (const moment of ["beforeunload", "blur", "keyup", "pointerup"]) addEventListener(moment, catchUp);
   $("share").addEventListener("click", share);
+  const latest = recall("sessionStorage", "link");
+  if (latest && performance.getEntriesByType("navigation")[0]?.type === "reload") write("replaceState", latest);
   read();
 }
 

@@ -26,8 +26,9 @@ export async function redrawChart() {
   const holder = make("div", { role: "img", "aria-label": "Chart of the figures in the table below" });
   let fresh = null;
   try {
+    if (spec) await loadScript();
     if (spec) {
-      await loadScript();
+      // Asked twice, since the chart may be withdrawn while its script loads.
       const { spec: fitted, tooltip } = dressed(spec, $("answer").clientWidth || 600);
       // With `ast`, Vega needs no eval, which the page's security policy forbids.
       fresh = await window.vegaEmbed(holder, fitted, { renderer: "svg", actions: false, ast: true, tooltip });

@@ -1,4 +1,4 @@
-"""AnyDice programs, run unchanged. docs/anydice.md describes what differs from anydice.com.
+"""AnyDice programs, run unchanged. docs/anydice.md describes what differs from languages.anydice.com.
 
 `tokens` and `grammar` parse the text. `program` runs its top level; function bodies are compiled to closures by
 `statements` and `expressions`, and called through `run`, which keeps their results, and `functions`, which expands
@@ -12,10 +12,10 @@ from functools import cache
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.files import tidy
-from dicewright.languages.anydice.interpreter import interpret
 from dicewright.languages.anydice.outputs import output_mechanic
-from dicewright.languages.anydice.run import Doubts
-from dicewright.languages.anydice.syntax import Source, Span
+from dicewright.languages.anydice.parsing.syntax import Source, Span
+from dicewright.languages.anydice.running.interpreter import interpret
+from dicewright.languages.anydice.running.run import Doubts
 from dicewright.mechanics.mechanic import Mechanic
 
 __all__ = ["run_anydice"]

@@ -13,11 +13,11 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import Number
 from dicewright.basics.text import listing, plain_name, shorten
 from dicewright.languages.notation.dialects import DIALECTS, find_dialect
-from dicewright.languages.notation.exact.expression import depth_notes, exact_odds
+from dicewright.languages.notation.odds.expression import depth_notes, exact_odds
 from dicewright.languages.notation.parsing import parse
 from dicewright.languages.notation.parsing.syntax import Parsed
 from dicewright.languages.notation.plan import Labelled, Plan
-from dicewright.languages.notation.reading.expression import read
+from dicewright.languages.notation.planning.expression import read
 from dicewright.languages.notation.source import Source, Span
 from dicewright.languages.notation.trees import bottom_up
 from dicewright.languages.notation.words import in_words

@@ -1,0 +1,1 @@
+"""What the operators and built-in functions do to values, under a program's settings."""

@@ -72,7 +72,7 @@ class _Asker:
             blocks.append(
                 Heading(title(rule.name, {parameter.name: arguments[parameter.name] for parameter in rule.public}))
             )
-        events = turn.table.transcript()
+        events = turn.player.transcript()
         if lines := event_lines(events[self.told or 0 :]):
             blocks.append("\n".join(lines))
         say(as_text(blocks, screen(sys.stderr)), end="")
@@ -85,7 +85,7 @@ class _Asker:
         if tip and tip.mixes:
             from dicewright.solver.guide import draw_from
 
-            usual, by_enter = draw_from(tip.mixes[side], turn.table.random), "a draw from the best mix"
+            usual, by_enter = draw_from(tip.mixes[side], turn.player.generator), "a draw from the best mix"
             remarks = {
                 option: f"best {percent(share)} of the time" for option, share in tip.mixes[side].items() if share
             }

@@ -1,7 +1,6 @@
 """A mechanic as a die, for a pool of its results: `6 * score`."""
 
 from dataclasses import dataclass, field
-from random import Random
 from typing import Any
 
 from dicewright.basics.dice_caches import dice_caches
@@ -10,7 +9,8 @@ from dicewright.basics.notes import lasting, open_notes, taking_notes
 from dicewright.basics.outcomes import show
 from dicewright.basics.text import listing
 from dicewright.engine.exact import exact_odds, scout
-from dicewright.play.playing import Table, Turn
+from dicewright.play.generator import Generator
+from dicewright.play.playing import RulePlayer, Turn
 from dicewright.play.transcript import Rolled
 from dicewright.probability.dice import Die, Formula
 from dicewright.probability.distribution import Distribution
@@ -44,9 +44,9 @@ class Played:
 
     def throw(self, draw: Draw) -> Throw:
         turn = current.get()
-        table = Table(turn.table.random if isinstance(turn, Turn) else Random(0), draw=draw)
-        value = table.play(self.mechanic._call)
-        dice = [die for event in table.transcript() if isinstance(event, Rolled) for die in event.dice]
+        player = RulePlayer(turn.player.generator if isinstance(turn, Turn) else Generator(0), draw=draw)
+        value = player.play(self.mechanic._call)
+        dice = [die for event in player.transcript() if isinstance(event, Rolled) for die in event.dice]
         return Throw(value, parts=tuple(Part(die.die, die.face, die.kept, die.story, die.marks) for die in dice))
 
 
@@ -95,4 +95,4 @@ def _some_results(call: Call, log: DecisionLog) -> tuple[list[Any], tuple[str, .
         except LimitError:
             pass
     with taking_notes() as met:
-        return [Table(Random(0)).play(call)], met.found
+        return [RulePlayer(Generator(0)).play(call)], met.found

@@ -1,14 +1,14 @@
 """Real plays of a mechanic, one or many. A pin that they do not reach is looked for by the engine."""
 
 from collections.abc import Iterable
-from random import Random
 from typing import Any
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.notes import taking_notes
 from dicewright.engine.exact import check_pins
 from dicewright.play.draws import ByHand, pick_seed
-from dicewright.play.playing import Decider, Table, by_default
+from dicewright.play.generator import Generator
+from dicewright.play.playing import Decider, RulePlayer, by_default
 from dicewright.play.repeating import Repeater
 from dicewright.play.simulating import Mapper, Playable, Simulated, estimate
 from dicewright.play.transcript import Play
@@ -26,14 +26,14 @@ def play(
     """Play once, with faces from `dice` if given, else from `seed`. A `repeater` checks that the play repeats."""
     by_hand = None if dice is None else ByHand(dice)
     used = pick_seed(seed) if by_hand else _seed(seed, call, "play")
-    table = Table(Random(used), decide, by_hand)
-    table.log.expect(call.pins)
+    player = RulePlayer(Generator(used), decide, by_hand)
+    player.log.expect(call.pins)
     with taking_notes() as notes:
-        value = repeater.play(table) if repeater else table.play(call)
+        value = repeater.play(player) if repeater else player.play(call)
     if by_hand:
         by_hand.check_all_used()
-    check_pins(call, table.log)
-    return Play(value, table.transcript(), seed if by_hand else used, notes.found)
+    check_pins(call, player.log)
+    return Play(value, player.transcript(), seed if by_hand else used, notes.found)
 
 
 def simulate(

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
-from random import Random, SystemRandom
+from random import SystemRandom
 from typing import Any
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import native, show
 from dicewright.basics.text import counted, listing, shorten
+from dicewright.play.generator import Generator
 from dicewright.play.transcript import show_in_list
 from dicewright.probability.decks import TopCard
 from dicewright.probability.dice import Die, faces_of
@@ -30,19 +31,19 @@ def pick_seed(seed: int | None) -> int:
 
 
 @lru_cache(maxsize=256)
-def _running_weights(die: Die) -> tuple[tuple[Any, ...], list[int], Fraction]:
+def _running_weights(die: Die) -> tuple[tuple[Any, ...], list[int], Fraction | None]:
     table = faces_of(die)
     ended = in_proportion(table.weights).reduced().weights
-    return tuple(ended), list(accumulate(ended.values())), table.unfinished
+    return tuple(ended), list(accumulate(ended.values())), table.unfinished or None
 
 
-def draw_at_random(random: Random, die: Die) -> Any:
+def draw_at_random(generator: Generator, die: Die) -> Any:
     faces, running, unfinished = _running_weights(die)
-    if unfinished and random.randrange(unfinished.denominator) < unfinished.numerator:
+    if unfinished and generator.below(unfinished.denominator) < unfinished.numerator:
         raise DicewrightError(
             f"{die!r} stands for a rule that did not end this time", hint="see `unfinished` in its odds"
         )
-    return faces[bisect_right(running, random.randrange(running[-1]))]
+    return faces[bisect_right(running, generator.below(running[-1]))]
 
 
 def _by_values(given: Any, faces: tuple[Any, ...]) -> list[Any]:

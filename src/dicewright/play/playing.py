@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from random import Random
+from itertools import repeat
 from typing import Any
 
 from dicewright.basics import limits
 from dicewright.basics.dice_caches import dice_caches
 from dicewright.play.draws import draw_at_random
-from dicewright.play.parts import with_parts
+from dicewright.play.generator import Generator
+from dicewright.play.physical_dice import physical_dice
 from dicewright.play.transcript import Decided, Event, Restarted, Returned, Rolled, ShownDie, read_roll
 from dicewright.probability.decks import Cards, TopCard
 from dicewright.probability.dice import Die, Pool
@@ -32,9 +33,15 @@ def by_default(decision: Decision, turn: "Turn") -> tuple[Any, str]:
 
 
 @dice_caches.keeping(64)
-def _declared(pool: Pool) -> dict[Any, int]:
+def _ranking(pool: Pool) -> Callable[[Any], int]:
+    """Faces that are not numbers rank in the order declared."""
     faces = dict.fromkeys(face for die, count in pool.groups if count for face in faces_of(die).weights)
-    return {face: rank for rank, face in enumerate(faces)}
+    ranks = {face: rank for rank, face in enumerate(faces)}
+    return lambda face: ranks.get(face, len(ranks))
+
+
+def _thrown(pool: Pool, draw: Draw) -> list[tuple[Die, Throw]]:
+    return [(die, throw(die, draw)) for die, count in pool.groups for _ in range(count)]
 
 
 def _dealt(cards: Cards, draw: Draw) -> list[tuple[Die, Throw]]:
@@ -47,46 +54,51 @@ def _dealt(cards: Cards, draw: Draw) -> list[tuple[Die, Throw]]:
 
 
 class _OnTable:
-    """A roll as it lies. Dice that no reading has looked at count as dropped, once any has."""
+    """A roll as it lies. A simulation never shows it, so all that only a transcript needs waits until then."""
 
-    def __init__(self, pool: Pool, draw: Draw, level: int, name: str) -> None:
-        self.pool, self.level, self.name = pool, level, name
-        if type(pool) is Cards:
-            self.thrown = _dealt(pool, draw)
+    __slots__ = ("answers", "faces", "hand", "level", "names", "pool", "thrown", "views")
+
+    def __init__(self, pool: Pool, draw: Draw, level: int, names: tuple[str, ...]) -> None:
+        self.pool, self.level, self.names = pool, level, names
+        self.thrown: list[tuple[Die, Throw]] = []
+        if type(pool) is not Cards and len(pool.groups) == 1 and type(pool.groups[0][0]) is Die:
+            self.faces = list(map(draw, repeat(*pool.groups[0])))  # Plain dice have no more to tell than their faces.
         else:
-            self.thrown = [(die, throw(die, draw)) for die, count in pool.groups for _ in range(count)]
-        faces = [fell.face for _, fell in self.thrown]
-        keys = faces
-        if not pool.numeric:
-            ranks = _declared(pool)
-            keys = [ranks.get(face, len(ranks)) for face in faces]
-        self.order = sorted(range(len(faces)), key=keys.__getitem__)
-        self.hand: Hand = tuple([faces[at] for at in self.order])
+            self.thrown = _dealt(pool, draw) if type(pool) is Cards else _thrown(pool, draw)
+            self.faces = [fell.face for _, fell in self.thrown]
+        self.hand: Hand = tuple(sorted(self.faces, key=None if pool.numeric else _ranking(pool)))
         self.views: set[tuple[int, int]] = set()
         self.answers: list[tuple[Reading, Any]] = []
 
-    def event(self) -> Rolled:
-        kept = {at for low, high in self.views for at in self.order[low:high]}
+    def events(self) -> list[Rolled]:
+        """Dice that no reading has looked at count as dropped, once any has."""
+        thrown = self.thrown or [(self.pool.groups[0][0], Throw(face)) for face in self.faces]
+        ranks = self.faces if self.pool.numeric else list(map(_ranking(self.pool), self.faces))
+        order = sorted(range(len(ranks)), key=ranks.__getitem__)
+        kept = {at for low, high in self.views for at in order[low:high]}
         dice = (
             ShownDie(repr(die), bare(fell.face), at in kept or not self.views, fell.story)
-            for at, (die, fell) in enumerate(self.thrown)
+            for at, (die, fell) in enumerate(thrown)
         )
-        return read_roll(Rolled(repr(self.pool), tuple(dice), self.level, self.name), self.order, self.answers)
+        rolled = Rolled(repr(self.pool), tuple(dice), self.level, _joined(self.names))
+        return physical_dice(read_roll(rolled, order, self.answers), thrown, self.answers)
 
-    def events(self) -> list[Rolled]:
-        return with_parts(self.event(), self.thrown, self.answers)
+
+def _joined(names: Iterable[str]) -> str:
+    """A roll's own name, after those of the mechanics that it is made in."""
+    return ", ".join(filter(None, names))
 
 
 def _shown(events: Iterable[Event | _OnTable]) -> tuple[Event, ...]:
     return tuple(shown for event in events for shown in (event.events() if isinstance(event, _OnTable) else [event]))
 
 
-class Table:
+class RulePlayer:
     """Plays mechanics with one source of dice, and keeps what happened in the last play."""
 
-    def __init__(self, random: Random, decide: Decider = by_default, draw: Draw | None = None) -> None:
-        self.random, self.decide = random, decide
-        self.draw = draw or partial(draw_at_random, random)
+    def __init__(self, generator: Generator, decide: Decider = by_default, draw: Draw | None = None) -> None:
+        self.generator, self.decide = generator, decide
+        self.draw = draw or partial(draw_at_random, generator)
         self.log = DecisionLog()
         self.events: list[Event | _OnTable] = []
         self.labels: list[str] = []
@@ -109,10 +121,6 @@ class Table:
         hint = f"{call.rule.name} may never end; its exact odds give that chance as `unfinished`"
         raise limits.over("rounds in one play", "more", limits.ROUNDS, hint, place_of_function(call.rule.function))
 
-    def name_of_roll(self, own: str = "") -> str:
-        """A roll's own name, after those of the mechanics that it is made in."""
-        return ", ".join(filter(None, [*self.labels, str(own or "")]))
-
     def transcript(self) -> tuple[Event, ...]:
         return _shown(self.events)
 
@@ -120,24 +128,30 @@ class Table:
 class Turn(Body):
     """One run of one mechanic's body at the table. It keeps what was `asked`, and the `answers`, as a replay does."""
 
-    def __init__(self, table: Table, subject: Call, caller: "Turn | None") -> None:
+    def __init__(self, player: RulePlayer, subject: Call, caller: "Turn | None") -> None:
         super().__init__(subject)
-        self.table, self.caller = table, caller
+        self.player, self.caller = player, caller
         self.level: int = caller.level + 1 if caller else 0
         self.asked: list[Any] = []
         self.answers: list[Any] = []
         self.place: Any = None
-        self._first_event = len(table.events)
+        self._first_event = len(player.events)
 
     def roll(self, pool: Pool, name: str = "") -> int:
         self._ask(pool)
-        rolled = _OnTable(pool, self.table.draw, self.level, self.table.name_of_roll(name))
-        self.table.events.append(rolled)
+        rolled = _OnTable(pool, self.player.draw, self.level, (*self.player.labels, name and str(name)))
+        self.player.events.append(rolled)
         self._record(rolled)
         return len(self.answers) - 1
 
     def read(self, rolls: tuple[int, ...], reading: Reading) -> Any:
         self._ask((rolls, reading))
+        if len(rolls) == 1 and reading[0] not in ("sifted", "draw", "wins"):
+            only: _OnTable = self.answers[rolls[0]]
+            value = answer(reading, only.hand)
+            only.views.add(reading[1:3])
+            only.answers.append((reading, value))
+            return self._record(value)
         read: list[_OnTable] = [self.answers[roll] for roll in rolls]
         value = answer(reading, *[lying.hand for lying in read])
         if reading[0] in ("sifted", "draw"):
@@ -157,32 +171,32 @@ class Turn(Body):
     def choose(self, offer: Offer) -> Any:
         self._ask(offer)
         decision = Decision.of(offer)
-        settled = self.table.log.settled(decision, self.subject)
+        settled = self.player.log.settled(decision, self.subject)
         if settled:
             option, how = settled[0], "pinned" if len(decision.options) > 1 else "only option"
         else:
-            option, how = self.table.decide(decision, self)
+            option, how = self.player.decide(decision, self)
             if how == "default":
-                self.table.log.assume(decision)
-        self.table.events.append(Decided(decision.name, option, decision.by, how, self.level))
+                self.player.log.assume(decision)
+        self.player.events.append(Decided(decision.name, option, decision.by, how, self.level))
         return self._record(option)
 
     def call(self, call: Call, values: tuple[Any, ...], named: dict[str, Any]) -> Any:
         self._ask((call, values, named))
-        self.table.log.expect(call.pins)
-        self.table.labels.append(call.label)
+        self.player.log.expect(call.pins)
+        self.player.labels.append(call.label)
         run, self.run = self.run, -1
         try:
-            value = self.table.play(call.using(values, named).under(self.subject), self)
+            value = self.player.play(call.using(values, named).under(self.subject), self)
         finally:
             self.run = run
-            self.table.labels.pop()
-        self.table.events.append(Returned(call.rule.name, value, self.level))
+            self.player.labels.pop()
+        self.player.events.append(Returned(call.rule.name, value, self.level))
         return self._record(value)
 
     def show(self, label: str, dice: Iterable[ShownDie]) -> None:
-        """Add a roll to the transcript, for a body that draws its own dice from `table.draw`."""
-        self.table.events.append(Rolled(label, tuple(dice), self.level, self.table.name_of_roll()))
+        """Add a roll to the transcript, for a body that draws its own dice from `player.draw`."""
+        self.player.events.append(Rolled(label, tuple(dice), self.level, _joined(self.player.labels)))
 
     def _ask(self, request: Any) -> None:
         self.asked[len(self.answers) :] = [request]  # The rule may have caught an error from the last one.
@@ -196,7 +210,7 @@ class Turn(Body):
         return value
 
     def trail(self) -> list[str]:
-        own = [event for event in self.table.events[self._first_event :] if event.level == self.level]
+        own = [event for event in self.player.events[self._first_event :] if event.level == self.level]
         return self.changed_arguments() + [str(shown)[:200] for shown in _shown(own[-20:])]
 
 

@@ -1,10 +1,10 @@
 """Checks that a play repeats: with the same dice and decisions, a rule must do the same again."""
 
-from random import Random
 from typing import Any
 
 from dicewright.basics.identity import key_of
-from dicewright.play.playing import Decider, Table, Turn
+from dicewright.play.generator import Generator
+from dicewright.play.playing import Decider, RulePlayer, Turn
 from dicewright.rules.body import Body
 from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
@@ -14,6 +14,9 @@ _FIRST_PLAYS = 30
 _EVERY = 50
 _DRAWING_RUNS = 4
 
+_Taken = tuple[tuple[Any, str], int]
+"""What a decider answered, and how far the generator had got by then."""
+
 
 class Repeater:
     """Plays a rule many times. Every play is checked if other chance than dice is in reach, and else a few."""
@@ -22,45 +25,44 @@ class Repeater:
         self._call, self._plays = call, 0
         self._around = None if call.rule.exact else Surroundings(call, deep=True)
 
-    def play(self, table: Table) -> Any:
+    def play(self, player: RulePlayer) -> Any:
         around = self._around
         self._plays += 1
         if around is None or not (around.chancy or self._plays <= _FIRST_PLAYS or self._plays % _EVERY == 0):
-            return table.play(self._call)
-        start, decide, taken = table.random.getstate(), table.decide, list[tuple[Any, Any]]()
+            return player.play(self._call)
+        start, decide, taken = player.generator.copy(), player.decide, list[_Taken]()
 
         def noting(decision: Decision, turn: Turn) -> tuple[Any, str]:
-            taken.append((decide(decision, turn), table.random.getstate()))
-            return taken[-1][0]  # type: ignore[no-any-return]
+            taken.append((decide(decision, turn), player.generator.used))
+            return taken[-1][0]
 
-        table.decide = noting
+        player.decide = noting
         try:
-            value = table.play(self._call)
+            value = player.play(self._call)
         finally:
-            table.decide = decide
+            player.decide = decide
         around.chancy = around.chancy or bool(around.changes())
-        self._check(start, taken, (key_of(value), table.random.getstate()))
+        self._check(start, taken, (key_of(value), player.generator.used))
         return value
 
-    def _check(self, start: Any, taken: list[tuple[Any, Any]], end: Any) -> None:
+    def _check(self, start: Generator, taken: list[_Taken], end: tuple[Any, int]) -> None:
         # Another thread may draw from the shared generator now and then, but not during every run.
         for _ in range(_DRAWING_RUNS):
-            random, before = Random(0), random_state()
-            random.setstate(start)
-            value = Table(random, self._as_before(taken, random)).play(self._call)
-            if (key_of(value), random.getstate()) != end:
+            generator, before = start.copy(), random_state()
+            value = RulePlayer(generator, self._as_before(taken, generator)).play(self._call)
+            if (key_of(value), generator.used) != end:
                 break
             if random_state() == before:
                 return
         raise Body(self._call).not_repeatable()
 
-    def _as_before(self, taken: list[tuple[Any, Any]], random: Random) -> Decider:
+    def _as_before(self, taken: list[_Taken], generator: Generator) -> Decider:
         answers = iter(taken)
 
         def decide(decision: Decision, turn: Turn) -> tuple[Any, str]:
-            for answer, state in answers:
-                random.setstate(state)
-                return answer  # type: ignore[no-any-return]
+            for answer, used in answers:
+                generator.skip_to(used)
+                return answer
             raise turn.not_repeatable()
 
         return decide

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
 from math import inf, sqrt
-from random import Random
 from typing import Any, NamedTuple, Protocol, Self
 
 from dicewright.basics import progress
@@ -14,7 +13,8 @@ from dicewright.basics.identity import key_of, weights_by_result
 from dicewright.basics.notes import Notes, taking_notes
 from dicewright.basics.outcomes import native
 from dicewright.expressions import Measure
-from dicewright.play.playing import Decider, Table
+from dicewright.play.generator import Generator
+from dicewright.play.playing import Decider, RulePlayer
 from dicewright.play.repeating import Repeater
 from dicewright.probability.odds import Odds, noted, square_root
 from dicewright.rules.pins import DecisionLog
@@ -127,9 +127,9 @@ def estimate(
 def _play_batch(
     mechanic: Playable, decide: Decider, seed: int, samples: int, first: int
 ) -> tuple[list[tuple[Any, int]], DecisionLog, Notes]:
-    table, repeater = Table(Random(f"{seed:x}/{first}"), decide), Repeater(mechanic._call)
+    player, repeater = RulePlayer(Generator(f"{seed:x}/{first}"), decide), Repeater(mechanic._call)
     with taking_notes() as notes:
-        values = [repeater.play(table) for _ in range(min(_BATCH, samples - first))]
+        values = [repeater.play(player) for _ in range(min(_BATCH, samples - first))]
     keys = list(map(key_of, values))
     results = dict(zip(keys, values, strict=True))
-    return [(results[key], count) for key, count in Counter(keys).items()], table.log, notes
+    return [(results[key], count) for key, count in Counter(keys).items()], player.log, notes

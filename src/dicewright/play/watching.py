@@ -93,14 +93,14 @@ class Watch:
             elif loop and event == "line" and line == loop.lines[0]:
                 self._note(frame, ended=True)
             if event == "line" and line in loops and frame not in self._loops:
-                self._loops[frame] = _Loop(turn, loops[line], _variables(frame), len(turn.table.events))
+                self._loops[frame] = _Loop(turn, loops[line], _variables(frame), len(turn.player.events))
             return on_line
 
         return on_line if loops else None
 
     def _note(self, frame: FrameType, *, ended: bool) -> None:
         loop = self._loops[frame]
-        events = len(loop.turn.table.events)
+        events = len(loop.turn.player.events)
         if events == loop.events:  # With no dice or decision in it, this was only arithmetic.
             return
         main, now = frame is next(iter(self._loops)), _variables(frame)

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from random import Random
 from typing import Any, NamedTuple
 
 from dicewright.basics.identity import ByKey
 from dicewright.play.draws import draw_at_random
+from dicewright.play.generator import Generator
 from dicewright.play.playing import Turn
 from dicewright.probability.dice import Die
 from dicewright.rules.decisions import Decision
@@ -36,7 +36,7 @@ class Guide:
             return decision.options[self._values.taken[at]], "best play"
         tip = self._tip(decision, at)
         if tip and tip.mixes:
-            return tuple(draw_from(mix, turn.table.random) for mix in tip.mixes), "best play"
+            return tuple(draw_from(mix, turn.player.generator) for mix in tip.mixes), "best play"
         return decision.default, "default"
 
     def _tip(self, decision: Decision, at: int) -> Tip | None:
@@ -59,5 +59,5 @@ class Guide:
         return self._game.node_reached(turns)
 
 
-def draw_from(mix: Mapping[Any, Fraction], random: Random) -> Any:
-    return list(mix)[draw_at_random(random, Die(dict(enumerate(mix.values()))))]
+def draw_from(mix: Mapping[Any, Fraction], generator: Generator) -> Any:
+    return list(mix)[draw_at_random(generator, Die(dict(enumerate(mix.values()))))]

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate, combinations
-from random import Random
 from typing import Any, NamedTuple
 
 from dicewright.basics.identity import key_of
 from dicewright.basics.outcomes import is_number, plain, show
 from dicewright.engine.showing import ABSENT
+from dicewright.play.generator import Generator
 from dicewright.rules.decisions import Decision, have_sizes
 from dicewright.solver.cuts import Case, Test, Tree, best_tree, leaves_of
 from dicewright.solver.game import Game
@@ -154,13 +154,13 @@ class _Fitting:
 
     def _played(self, tree: Tree) -> dict[int, float]:
         """The visits a play to each spot when the tree is followed, from some plays with the same seed every time."""
-        visits, random, plays, at = Counter[int](), Random(0), 1, 0
+        visits, generator, plays, at = Counter[int](), Generator(0), 1, 0
         for _ in range(_STEPS):
             if at in self._rows:
                 visits[at] += 1
                 at = self._values.nodes[at].targets[self._taken_at(at, tree)]
             elif step := self._values.step_from(at):
-                at = step.targets[bisect(list(accumulate(step.weights)), random.randrange(sum(step.weights)))]
+                at = step.targets[bisect(list(accumulate(step.weights)), generator.below(sum(step.weights)))]
             else:
                 plays, at = plays + 1, 0
         return {at: count / plays for at, count in visits.items()}

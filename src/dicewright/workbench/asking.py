@@ -33,7 +33,7 @@ class _Unanswered(BaseException):
     """Play has reached a decision with no answer yet. It passes through the rule, whose fault it is not."""
 
     def __init__(self, decision: Json, turn: Turn) -> None:
-        self.decision, self.transcript = decision, turn.table.transcript()
+        self.decision, self.transcript = decision, turn.player.transcript()
 
 
 def roller_for(question: Question) -> Roller:
@@ -111,7 +111,7 @@ class Asker:
         given = self.answers[len(self.taken)]
         if given is None and tip and tip.mixes and side is not None:
             self.taken.append(None)
-            return draw_from(tip.mixes[side], turn.table.random)
+            return draw_from(tip.mixes[side], turn.player.generator)
         usual = tip.best if tip and side is None else decision.default
         option = usual if given is None else decision.match(given)
         self.taken.append(to_json(option))

@@ -38,10 +38,10 @@ def output_mechanic(
         turn = current_turn()
         value: Any
         if len(weights) <= limits.FACES:
-            value = turn.table.draw(die())
+            value = turn.player.draw(die())
         else:
             faces, totals = running()
-            value = faces[bisect_right(totals, turn.table.random.randrange(totals[-1]))]
+            value = faces[bisect_right(totals, turn.player.generator.below(totals[-1]))]
         turn.show(f"drawn from the {'approximate ' * rounded}odds of {label}", [ShownDie(label, value)])
         return int(value)
 

@@ -118,7 +118,7 @@ def _play(plan: Plan, /, **_: int) -> Number:
     from dicewright.languages.notation.rolling import Roller
 
     turn = current_turn()
-    roller = Roller(turn.table.draw)
+    roller = Roller(turn.player.draw)
     value = roller.roll(plan)
     for label, dice in roller.shown():
         turn.show(label, dice)

@@ -13,7 +13,7 @@ from dicewright.probability.readings import Reading, narrowed
 from dicewright.probability.throws import Throw
 
 
-def with_parts(
+def physical_dice(
     rolled: Rolled, thrown: Sequence[tuple[Die, Throw]], answers: Sequence[tuple[Reading, Any]]
 ) -> list[Rolled]:
     """`rolled` has one die for each of `thrown`. In a pool of formulas, each gets a line that gives its value."""

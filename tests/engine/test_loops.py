@@ -11,13 +11,13 @@ from generated_programs import loaded
 
 from dicewright import DicewrightError, Die, LimitError, again, choose, d, load, mechanic, roll
 from dicewright.basics.progress import listening
-from dicewright.engine import calculation, exact
+from dicewright.engine import calculation, exact_odds
 
 
 def paths_for(rule):
     """The odds, and how many runs of any step they took."""
     worker = calculation.Calculation(None)
-    return exact._odds(mechanic(rule)._call, worker), worker.shared.paths
+    return exact_odds._odds(mechanic(rule)._call, worker), worker.shared.paths
 
 
 def death_saves():
@@ -241,7 +241,7 @@ def test_a_large_rule_that_does_merge_is_not_refused():
 
 
 def test_slowness_is_put_down_to_the_line_where_merging_stopped(monkeypatch):
-    monkeypatch.setattr(exact, "_SLOW_PATHS", 1000)
+    monkeypatch.setattr(exact_odds, "_SLOW_PATHS", 1000)
 
     def rule():
         faces = (roll(d(6)).sum() for _ in range(5))

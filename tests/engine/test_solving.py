@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dicewright import DicewrightError, again, choose, choose_secretly, d, mechanic, roll
-from dicewright.solver.boxes import Column, Row, boxes_for
+from dicewright.solver.covering_tree import Column, Row, boxes_for
 from dicewright.systems import real3d, total_effect
 
 

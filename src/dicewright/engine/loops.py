@@ -12,8 +12,8 @@ from dicewright.engine.cutting.blocks import Uncut
 from dicewright.engine.replay import Replay
 from dicewright.probability.dice import Die
 from dicewright.probability.kernels.size import count_hands
-from dicewright.probability.labels import bare
 from dicewright.probability.pool_table import PoolTable
+from dicewright.probability.stand_ins import bare
 from dicewright.rules.rolls import ByFace, Roll
 from dicewright.rules.runner import current
 

@@ -20,7 +20,7 @@ from dicewright.engine.freezing import Constant, Freezer
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
 from dicewright.engine.states import BACK, STEP, TAPE, Region, State, Step
-from dicewright.rules.body import place_in, place_of_function
+from dicewright.rules.base_runner import place_in, place_of_function
 from dicewright.rules.parameters import Parameter
 from dicewright.rules.restarts import is_restart
 from dicewright.rules.rolls import Roll

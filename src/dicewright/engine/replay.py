@@ -14,12 +14,12 @@ from dicewright.engine.forks import Fork, Known
 from dicewright.engine.shared import Shared, Sighting, Worked
 from dicewright.engine.states import CUT, NEVER
 from dicewright.probability.dice import Pool
-from dicewright.probability.exact import Tally
 from dicewright.probability.kernels.size import count_hands, some_hand
 from dicewright.probability.knowledge import Knowledge
 from dicewright.probability.pool_table import PoolTable
+from dicewright.probability.rationals import Tally
 from dicewright.probability.readings import Asked, Reading, describe
-from dicewright.rules.body import SPLIT_IT, Body
+from dicewright.rules.base_runner import SPLIT_IT, Body
 from dicewright.rules.decisions import Decision, Offer
 from dicewright.rules.pins import pin_on
 from dicewright.rules.restarts import Again

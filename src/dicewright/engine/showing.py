@@ -17,8 +17,8 @@ from dicewright.engine.loops import Counting, Cycling, Looping, Mark, remaining
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
 from dicewright.engine.states import KEPT, TAPE, State, Step, frames_of
-from dicewright.probability.labels import bare
 from dicewright.probability.readings import describe
+from dicewright.probability.stand_ins import bare
 from dicewright.rules.rolls import Roll
 from dicewright.rules.surroundings import held_by
 

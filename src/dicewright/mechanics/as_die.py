@@ -8,15 +8,15 @@ from dicewright.basics.errors import DicewrightError, LimitError
 from dicewright.basics.notes import lasting, open_notes, taking_notes
 from dicewright.basics.outcomes import show
 from dicewright.basics.text import listing
-from dicewright.engine.exact import exact_odds, scout
+from dicewright.engine.exact_odds import exact_odds, scout
 from dicewright.play.generator import Generator
 from dicewright.play.playing import RulePlayer, Turn
 from dicewright.play.transcript import Rolled
 from dicewright.probability.dice import Die, Formula
 from dicewright.probability.distribution import Distribution
 from dicewright.probability.faces import are_numbers
-from dicewright.probability.labels import are_plain
 from dicewright.probability.odds import distribution_of, weighted
+from dicewright.probability.stand_ins import are_plain
 from dicewright.probability.throws import Draw, Part, Throw, Traits
 from dicewright.rules.pins import DecisionLog
 from dicewright.rules.rule import Call

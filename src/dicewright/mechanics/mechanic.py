@@ -13,7 +13,7 @@ from dicewright.basics.identity import Changeable
 from dicewright.basics.notes import note_roll, warned
 from dicewright.basics.outcomes import native, show
 from dicewright.basics.upward import upward
-from dicewright.engine.exact import exact_odds
+from dicewright.engine.exact_odds import exact_odds
 from dicewright.expressions import Measure
 from dicewright.mechanics.as_die import die_of
 from dicewright.mechanics.plays import play, simulate
@@ -22,7 +22,7 @@ from dicewright.play.simulating import Estimate
 from dicewright.play.transcript import Play
 from dicewright.probability.dice import Pool, Unrolled
 from dicewright.probability.odds import Odds
-from dicewright.rules.body import place_of_function
+from dicewright.rules.base_runner import place_of_function
 from dicewright.rules.goals import read_goals
 from dicewright.rules.parameters import read_parameters
 from dicewright.rules.policies import Policy

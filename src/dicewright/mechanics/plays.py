@@ -5,7 +5,7 @@ from typing import Any
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.notes import taking_notes
-from dicewright.engine.exact import check_pins
+from dicewright.engine.exact_odds import check_pins
 from dicewright.play.draws import ByHand, pick_seed
 from dicewright.play.generator import Generator
 from dicewright.play.playing import Decider, RulePlayer, by_default

@@ -12,7 +12,7 @@ from dicewright.basics.notes import taking_notes
 from dicewright.basics.outcomes import Number, is_number, show
 from dicewright.basics.text import decimal_text, exact_text, shorten
 from dicewright.basics.upward import upward
-from dicewright.engine.exact import to_odds
+from dicewright.engine.exact_odds import to_odds
 from dicewright.engine.graph import Choice
 from dicewright.expressions import Measure, as_function
 from dicewright.mechanics.plays import play, simulate
@@ -25,10 +25,10 @@ from dicewright.solver.game import Game
 from dicewright.solver.grids import Grid, grids_of
 from dicewright.solver.guide import Guide
 from dicewright.solver.playing_out import PlayedOut, default_score
+from dicewright.solver.rules_of_thumb import RuleOfThumb, rules_of_thumb
 from dicewright.solver.situations import Situations
 from dicewright.solver.solving import doubts, values_of
 from dicewright.solver.strategy import Strategy, describe_strategy, situations_of
-from dicewright.solver.thumbs import RuleOfThumb, rules_of_thumb
 
 
 def solve(

@@ -17,7 +17,7 @@ from dicewright.play.transcript import show_in_list
 from dicewright.probability.decks import TopCard
 from dicewright.probability.dice import Die, faces_of
 from dicewright.probability.distribution import in_proportion
-from dicewright.probability.labels import bare
+from dicewright.probability.stand_ins import bare
 from dicewright.rules.decisions import find_option
 
 

@@ -8,8 +8,8 @@ from dicewright.basics.outcomes import show
 from dicewright.play.transcript import Rolled, ShownDie, read_roll
 from dicewright.probability.dice import Die
 from dicewright.probability.formulas import laid_out
-from dicewright.probability.labels import bare
 from dicewright.probability.readings import Reading, narrowed
+from dicewright.probability.stand_ins import bare
 from dicewright.probability.throws import Throw
 
 

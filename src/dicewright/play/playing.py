@@ -14,10 +14,10 @@ from dicewright.play.transcript import Decided, Event, Restarted, Returned, Roll
 from dicewright.probability.decks import Cards, TopCard
 from dicewright.probability.dice import Die, Pool
 from dicewright.probability.distribution import in_proportion
-from dicewright.probability.labels import bare
 from dicewright.probability.readings import Hand, Reading, answer
+from dicewright.probability.stand_ins import bare
 from dicewright.probability.throws import Draw, Throw, faces_of, throw
-from dicewright.rules.body import Body, place_of_function
+from dicewright.rules.base_runner import Body, place_of_function
 from dicewright.rules.decisions import Decision, Offer
 from dicewright.rules.pins import DecisionLog
 from dicewright.rules.restarts import is_restart

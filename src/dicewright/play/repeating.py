@@ -5,7 +5,7 @@ from typing import Any
 from dicewright.basics.identity import key_of
 from dicewright.play.generator import Generator
 from dicewright.play.playing import Decider, RulePlayer, Turn
-from dicewright.rules.body import Body
+from dicewright.rules.base_runner import Body
 from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
 from dicewright.rules.surroundings import Surroundings, random_state

@@ -13,7 +13,7 @@ from flint import fmpz_poly
 from dicewright.basics import limits
 from dicewright.basics.outcomes import Number
 from dicewright.probability.distribution import Distribution, certain, merged, together
-from dicewright.probability.exact import tidy
+from dicewright.probability.rationals import tidy
 from dicewright.probability.work import UNLIMITED, Work
 
 Both = Callable[[Distribution, Distribution], Distribution]

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpz_mat
 
 from dicewright.basics import progress
-from dicewright.probability.exact import ratio
-from dicewright.probability.graphs import components
+from dicewright.probability.components import components
 from dicewright.probability.linear import solve_cycle
+from dicewright.probability.rationals import ratio
 
 NEGLIGIBLE = Fraction(1, 10**12)
 _SMALL_CYCLE = 12

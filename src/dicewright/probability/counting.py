@@ -10,8 +10,8 @@ from dicewright.basics.identity import OWN_KEY
 from dicewright.basics.outcomes import Record, fields_of, is_number, native, plain, show
 from dicewright.basics.text import plain_name, shorten, suggest
 from dicewright.probability.faces import check_face
-from dicewright.probability.labels import Distinct, bare
 from dicewright.probability.readings import times_shown
+from dicewright.probability.stand_ins import Distinct, bare
 from dicewright.probability.throws import Groups, faces_of
 
 

@@ -11,7 +11,7 @@ from dicewright.basics.upward import upward
 from dicewright.probability.dice import Die, Pool
 from dicewright.probability.distribution import in_proportion
 from dicewright.probability.faces import are_numbers, check_face
-from dicewright.probability.labels import Distinct, bare, face_key, has_twins
+from dicewright.probability.stand_ins import Distinct, bare, face_key, has_twins
 
 
 class Deck(Mapping[Any, int]):

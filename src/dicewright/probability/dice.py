@@ -18,14 +18,14 @@ from dicewright.basics.text import shorten
 from dicewright.basics.upward import upward
 from dicewright.probability.counting import counting, not_numbers
 from dicewright.probability.distribution import Distribution
-from dicewright.probability.exact import tidy
 from dicewright.probability.faces import are_numbers, in_order, name_for, notes_on, read_faces
 from dicewright.probability.formulas import Constant, Magnitude, Operation, Read, Sum, ToldApart
-from dicewright.probability.labels import are_plain, has_twins, keys_of
 from dicewright.probability.odds import Odds
+from dicewright.probability.rationals import tidy
 from dicewright.probability.readings import Spread, keeping
 from dicewright.probability.repeats import Exploding, Rerolled, check_single, check_times, picked
 from dicewright.probability.repeats import check_depth as check_depth
+from dicewright.probability.stand_ins import are_plain, has_twins, keys_of
 from dicewright.probability.throws import Draw, Recipe, Throw, Throwable, Traits, name_of
 from dicewright.probability.throws import faces_of as faces_of
 

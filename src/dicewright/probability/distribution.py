@@ -9,7 +9,7 @@ from flint import fmpz
 
 from dicewright.basics import limits
 from dicewright.basics.outcomes import Number
-from dicewright.probability.exact import Tally, ratio
+from dicewright.probability.rationals import Tally, ratio
 from dicewright.probability.work import UNLIMITED, Work
 
 _LONG = 2_000

@@ -10,9 +10,9 @@ from dicewright.basics.notes import lasting
 from dicewright.basics.outcomes import Record, freeze, is_number, plain, show
 from dicewright.basics.text import shorten
 from dicewright.probability.distribution import Distribution, in_proportion
-from dicewright.probability.exact import whole_weights
-from dicewright.probability.labels import Distinct, bare, has_twins
 from dicewright.probability.odds import Odds, check_weight, distribution_of, weighted
+from dicewright.probability.rationals import whole_weights
+from dicewright.probability.stand_ins import Distinct, bare, has_twins
 
 SERIES_AS_LIST = (
     "A pandas Series with a numbered index is read as a list of faces. "

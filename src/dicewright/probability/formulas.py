@@ -8,11 +8,11 @@ from typing import Any
 from dicewright.basics.outcomes import show
 from dicewright.probability.algebra import add_all
 from dicewright.probability.distribution import Distribution, certain
-from dicewright.probability.exact import tidy
-from dicewright.probability.labels import Distinct, bare
 from dicewright.probability.operators import COMPARISONS, on_numbers, on_tables
 from dicewright.probability.pool_reading import PoolReading
+from dicewright.probability.rationals import tidy
 from dicewright.probability.readings import Spread, answer, describe, narrowed
+from dicewright.probability.stand_ins import Distinct, bare
 from dicewright.probability.throws import Draw, Groups, Part, Recipe, Throw, Throwable, Traits, bracketed, name_of
 from dicewright.probability.work import Work
 

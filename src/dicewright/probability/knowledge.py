@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from dicewright.probability.kernels import joint, needs_sifting, patterns
 from dicewright.probability.kernels.packing import Packing
 from dicewright.probability.kernels.size import count_hands, count_outcomes
-from dicewright.probability.labels import bare
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import Asked, Hand, answer, reader
+from dicewright.probability.stand_ins import bare
 
 Rows = list[tuple[tuple[Hand, ...], int]]
 """Sorted rolls of each pool, with their weight."""

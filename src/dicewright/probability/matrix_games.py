@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from dicewright.probability.exact import to_fmpq, to_fraction
+from dicewright.probability.rationals import to_fmpq, to_fraction
 
 Payoffs = Sequence[Sequence[Fraction]]
 

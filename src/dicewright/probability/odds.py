@@ -14,8 +14,8 @@ from dicewright.basics.unknown import NotLinear, parts_of
 from dicewright.basics.upward import upward
 from dicewright.expressions import Measure, as_function, is_bare_name, parse
 from dicewright.probability.distribution import Distribution, certain, in_proportion
-from dicewright.probability.exact import ratio, whole_weights
 from dicewright.probability.operators import COMPARISONS, on_tables
+from dicewright.probability.rationals import ratio, whole_weights
 
 _ZERO = Fraction(0)
 

@@ -8,7 +8,7 @@ from typing import Any
 from dicewright.basics.errors import DicewrightError
 from dicewright.probability.algebra import add, combine, compare
 from dicewright.probability.distribution import Distribution
-from dicewright.probability.exact import tidy
+from dicewright.probability.rationals import tidy
 from dicewright.probability.work import Work
 
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {

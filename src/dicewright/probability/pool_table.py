@@ -6,7 +6,7 @@ from math import comb, prod
 from typing import Any, Protocol
 
 from dicewright.basics.outcomes import is_number
-from dicewright.probability.labels import Chain, bare, keys_of
+from dicewright.probability.stand_ins import Chain, bare, keys_of
 from dicewright.probability.throws import Groups, faces_of
 
 

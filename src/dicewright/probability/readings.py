@@ -26,8 +26,8 @@ from typing import Any, NamedTuple
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import Number, fields_of, is_number, native, plain, show
-from dicewright.probability.labels import Distinct, bare, dice_in
 from dicewright.probability.sifting import Sifted, laid_in_order, sizes_of_sets, viewed
+from dicewright.probability.stand_ins import Distinct, bare, dice_in
 
 Reading = tuple[str, int, int, Any]
 Hand = tuple[Any, ...]

@@ -11,10 +11,10 @@ from dicewright.basics.outcomes import native, show
 from dicewright.basics.text import counted, shorten
 from dicewright.probability.algebra import add, explosion, pair_up
 from dicewright.probability.distribution import Distribution
-from dicewright.probability.exact import tidy
 from dicewright.probability.faces import are_numbers, check_face, in_order
 from dicewright.probability.kernels.size import multisets
-from dicewright.probability.labels import Chain, Distinct, bare
+from dicewright.probability.rationals import tidy
+from dicewright.probability.stand_ins import Chain, Distinct, bare
 from dicewright.probability.throws import Draw, Part, Throw, Throwable, Traits, bracketed
 
 

@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from dicewright.probability.labels import bare
+from dicewright.probability.stand_ins import bare
 
 Counts = dict[Any, int]
 """How many dice show each face. No count is 0."""

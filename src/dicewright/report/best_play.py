@@ -8,13 +8,13 @@ from math import ceil, floor
 from dicewright.basics.outcomes import show
 from dicewright.basics.text import counted, decimal_text, exact_text, figure_text, listing, percent, places_for
 from dicewright.report.blocks import Block, Cell, Heading, Table, number_cell
-from dicewright.report.conditions import aim_of
+from dicewright.report.caveats import aim_of
 from dicewright.report.odds_tables import odds_blocks, title
 from dicewright.report.payoffs import secret_tables
 from dicewright.report.strategy_grids import WHOSE, grid_table
 from dicewright.solver.flaws import MOST_OPTIONS
+from dicewright.solver.rules_of_thumb import RuleOfThumb
 from dicewright.solver.strategy import MOST_ROWS, Advice, SecretAdvice, Tie, is_long, when_text
-from dicewright.solver.thumbs import RuleOfThumb
 from dicewright.study.questions import BestPlay, Result
 
 _MOST_RIVALS = 5

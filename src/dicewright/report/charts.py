@@ -11,9 +11,9 @@ from dicewright.play.simulating import Estimate, wilson_interval
 from dicewright.probability.odds import Odds, total_weight
 from dicewright.report import chart_style as style
 from dicewright.report.blocks import figure_cell
+from dicewright.report.caveats import shared_conditions
 from dicewright.report.chart_data import Points, fits_a_scale, groups_of, points_of
 from dicewright.report.chart_style import HEIGHT, TOOLTIP, WIDTH, Series, Spec, as_float, distinct, framed, words
-from dicewright.report.conditions import shared_conditions
 from dicewright.report.labels import Names, names_of
 from dicewright.study.figures import BEST, GAIN, Column, Figure, sweep_columns
 from dicewright.study.labels import settings_text

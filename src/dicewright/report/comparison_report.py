@@ -9,7 +9,7 @@ from dicewright.basics.text import exact_text, listing
 from dicewright.play.simulating import Estimate
 from dicewright.report import flat
 from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, value_cell
-from dicewright.report.conditions import all_conditions, shared_conditions
+from dicewright.report.caveats import all_conditions, shared_conditions
 from dicewright.report.labels import names_of
 from dicewright.report.odds_tables import title
 from dicewright.report.reports import ChartKind, Report

@@ -7,7 +7,7 @@ from dicewright.basics.outcomes import show
 from dicewright.play.simulating import Estimate
 from dicewright.report import flat
 from dicewright.report.blocks import Block, Cell, Heading, Table, value_cell
-from dicewright.report.conditions import all_conditions
+from dicewright.report.caveats import all_conditions
 from dicewright.report.odds_tables import title
 from dicewright.report.reports import ChartKind, Report
 from dicewright.report.sweep_report import INTERVALS

@@ -7,7 +7,7 @@ from dicewright.basics.outcomes import fields_of
 from dicewright.play.simulating import Estimate, wilson_interval
 from dicewright.probability.odds import total_weight, weighted
 from dicewright.report.blocks import Cell, Table, figure_cell, value_cell
-from dicewright.report.conditions import all_conditions
+from dicewright.report.caveats import all_conditions
 from dicewright.study.best_options import picks_of
 from dicewright.study.figures import BEST, Figure, weights_at
 from dicewright.study.parts import kind_of, parts_of

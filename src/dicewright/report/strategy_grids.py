@@ -10,7 +10,7 @@ from dicewright.basics.outcomes import is_number, show
 from dicewright.basics.text import listing
 from dicewright.report import chart_style as style
 from dicewright.report.blocks import Cell, Table, value_cell
-from dicewright.report.conditions import objective_of
+from dicewright.report.caveats import objective_of
 from dicewright.report.odds_tables import conditions_of, title
 from dicewright.solver.grids import Grid, Square
 from dicewright.study.questions import Result

@@ -8,7 +8,7 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import counted
 from dicewright.report import flat
 from dicewright.report.blocks import Block, Cell, Heading, Table, figure_cell
-from dicewright.report.conditions import all_conditions, shared_conditions
+from dicewright.report.caveats import all_conditions, shared_conditions
 from dicewright.report.json_results import figure_json
 from dicewright.report.odds_report import OddsReport
 from dicewright.report.reports import ChartKind, Report

@@ -7,7 +7,7 @@ from typing import Any
 from dicewright.basics.text import counted, decimal_text, exact_text, listing
 from dicewright.report import flat
 from dicewright.report.blocks import Block, Heading, Table, figure_cell
-from dicewright.report.conditions import all_conditions, shared_conditions
+from dicewright.report.caveats import all_conditions, shared_conditions
 from dicewright.report.json_results import document, figure_json, result_json
 from dicewright.report.reports import ChartKind, Report
 from dicewright.report.sweep_report import INTERVALS

@@ -13,9 +13,9 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.identity import Changeable, key_of
 from dicewright.basics.outcomes import SIMPLE, is_number, native, show
 from dicewright.basics.text import listing, plain_name, shorten, straighten, suggest
+from dicewright.rules.decision_uses import doubt_uses
 from dicewright.rules.policies import Policy
 from dicewright.rules.runner import current, outside
-from dicewright.rules.uses import doubt_uses
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -10,10 +10,10 @@ from dicewright.basics.text import counted
 from dicewright.probability.decks import Deck, hand_of
 from dicewright.probability.faces import check_face
 from dicewright.probability.kernels.size import multisets
-from dicewright.probability.labels import bare
+from dicewright.probability.stand_ins import bare
+from dicewright.rules.roll_operations import view_of
 from dicewright.rules.rolls import Roll
 from dicewright.rules.runner import current, outside
-from dicewright.rules.sifted import view_of
 
 _FEW_HANDS = 200
 

@@ -15,13 +15,13 @@ from dicewright.basics.outcomes import is_number, native
 from dicewright.basics.text import counted, shorten
 from dicewright.probability.counting import counting, not_numbers
 from dicewright.probability.dice import Pool, Rollable, Unrolled, as_pool, told_apart
-from dicewright.probability.labels import Distinct, bare
 from dicewright.probability.readings import Keep, Reading, Spread, answer, keeping, kept_by
 from dicewright.probability.sifting import Sifted
+from dicewright.probability.stand_ins import Distinct, bare
 from dicewright.probability.throws import faces_of
 from dicewright.rules.brackets import needs_brackets
+from dicewright.rules.roll_operations import Lazy, changed, combined, fixed, mapped, view_of, wanted_of
 from dicewright.rules.runner import Runner, current, outside
-from dicewright.rules.sifted import Lazy, changed, combined, fixed, mapped, view_of, wanted_of
 
 _UNPACKING = (opmap["UNPACK_SEQUENCE"], opmap["UNPACK_EX"])
 

@@ -14,7 +14,7 @@ from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType
 from typing import Any
 
 from dicewright.basics.identity import OWN_KEY, Changeable, key_of
-from dicewright.rules.body import is_library
+from dicewright.rules.base_runner import is_library
 from dicewright.rules.decisions import choose, choose_secretly
 from dicewright.rules.restarts import again
 from dicewright.rules.rolls import roll

@@ -8,9 +8,9 @@ from typing import Any
 
 from dicewright.engine.graph import Choice, End
 from dicewright.probability.chains import Chance, Flow, Visits
-from dicewright.probability.graphs import components
+from dicewright.probability.components import components
 from dicewright.solver.cycle import Cycle
-from dicewright.solver.rough import ROUNDING, Floats, solved
+from dicewright.solver.newton import ROUNDING, Floats, solved
 from dicewright.solver.values import Values
 
 _UNIT = 1 << 200

@@ -9,13 +9,13 @@ from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.outcomes import Number
 from dicewright.basics.unknown import NotLinear, parts_of
 from dicewright.engine.calculation import Calculation
-from dicewright.engine.exact import note_slowness
+from dicewright.engine.exact_odds import note_slowness
 from dicewright.engine.following import Round, state_reached
 from dicewright.engine.graph import Choice, End, Graph, Node
+from dicewright.engine.mechanic_counters import counted_graphs, gains_in_a_cycle, results_of
 from dicewright.engine.showing import known_in_all
 from dicewright.engine.states import CUT
-from dicewright.engine.tallying import counted_graphs, gains_in_a_cycle, results_of
-from dicewright.rules.body import place_of_function
+from dicewright.rules.base_runner import place_of_function
 from dicewright.rules.rule import Call
 
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from dicewright.basics import limits, progress
 from dicewright.engine.graph import Choice, Gain
+from dicewright.engine.mechanic_counters import as_chance, lines_of, with_counter
 from dicewright.engine.shared import Worked
-from dicewright.engine.tallying import as_chance, lines_of, with_counter
 from dicewright.probability.chains import Chance, Flow, Visits, cut_short, follow
-from dicewright.probability.exact import ratio
 from dicewright.probability.odds import Lines
+from dicewright.probability.rationals import ratio
 from dicewright.solver.game import Game
 from dicewright.solver.values import Values
 

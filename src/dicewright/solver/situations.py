@@ -14,7 +14,7 @@ from flint import fmpq
 from dicewright.basics.identity import ByKey, key_of
 from dicewright.engine.showing import ABSENT
 from dicewright.probability.chains import Visits
-from dicewright.probability.exact import ratio, to_fraction
+from dicewright.probability.rationals import ratio, to_fraction
 from dicewright.solver.game import Game
 from dicewright.solver.values import Values
 

@@ -9,7 +9,7 @@ from dicewright.engine.graph import Choice
 from dicewright.probability.chains import Chance
 from dicewright.solver.bounded import BoundedValues, Unproven
 from dicewright.solver.game import Game
-from dicewright.solver.iteration import Stalls
+from dicewright.solver.strategy_iteration import Stalls
 from dicewright.solver.values import ExactValues, SecretCycle, Values
 
 SEEN = "Both sides see every die and every drawn card as soon as it is on the table: nothing is hidden from best play."

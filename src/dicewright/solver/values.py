@@ -12,13 +12,13 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.memory import few_collections
 from dicewright.basics.outcomes import Number
 from dicewright.engine.graph import Choice, End, Gain
-from dicewright.engine.tallying import as_chance
+from dicewright.engine.mechanic_counters import as_chance
 from dicewright.probability.chains import Chance, Flow, follow
-from dicewright.probability.exact import ratio, to_fmpq, whole_weights
-from dicewright.probability.graphs import components
+from dicewright.probability.components import components
 from dicewright.probability.matrix_games import Equilibrium, solve_game
+from dicewright.probability.rationals import ratio, to_fmpq, whole_weights
 from dicewright.solver.cycle import Cycle
-from dicewright.solver.iteration import solve_part
+from dicewright.solver.strategy_iteration import solve_part
 
 _ONLY = [(index,) for index in range(64)]
 

@@ -10,7 +10,7 @@ from zlib import crc32
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import fields_of, plain
 from dicewright.basics.text import find_name, listing, shorten, suggest
-from dicewright.engine.exact import exact_odds
+from dicewright.engine.exact_odds import exact_odds
 from dicewright.expressions import Measure, as_function, is_bare_name, parse
 from dicewright.loading.targets import Target
 from dicewright.mechanics.mechanic import Mechanic, call_of
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from dicewright.mechanics.solution import Solution
     from dicewright.solver.flaws import Flaw
     from dicewright.solver.grids import Grid
+    from dicewright.solver.rules_of_thumb import RuleOfThumb
     from dicewright.solver.strategy import Strategy
-    from dicewright.solver.thumbs import RuleOfThumb
 
 NO_OUTPUTS = "This program has no outputs. Add a line such as: output 3d6"
 SHEET = "sheet"

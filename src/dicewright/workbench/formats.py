@@ -6,8 +6,8 @@ from typing import Any
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import listing, shorten
 from dicewright.report.blocks import Block, Cell, Heading, Table
+from dicewright.report.caveats import shared_conditions
 from dicewright.report.chart_style import heading_of, words
-from dicewright.report.conditions import shared_conditions
 from dicewright.report.exports import as_csv
 from dicewright.report.json_results import Json, dump, result_json
 from dicewright.workbench.jobs import body_of

@@ -7,7 +7,7 @@ from math import ceil, floor, trunc
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import Number, show
-from dicewright.probability.exact import tidy as tidy
+from dicewright.probability.rationals import tidy as tidy
 
 FLOORED_REMAINDER = "mod"
 """Avrae's `%`, which takes the sign of the divisor. The plain `%` takes the sign of the number divided."""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from dicewright.basics import limits
-from dicewright.probability.kernels import keep, ladder, listing, opposed, sets, sifts, spread, sums, walk
+from dicewright.probability.kernels import keep, like_dice, listing, opposed, sets, sifts, spread, sums, walk
 from dicewright.probability.kernels.packing import Packing, Table
 from dicewright.probability.kernels.size import count_outcomes
 from dicewright.probability.pool_table import PoolTable
@@ -28,7 +28,7 @@ class Plan(NamedTuple):
     @property
     def walks(self) -> bool:
         """Whether it goes face by face through every number of dice, which is the slowest way."""
-        return self.kernel in (ladder.ladder, walk.walk)
+        return self.kernel in (like_dice.ladder, walk.walk)
 
     def cost(self) -> int:
         return self.price(*self.arguments)
@@ -87,7 +87,7 @@ def _shortcut(
     if packed and all(low < high for low, high in windows):
         if len(asked) == 1 and (end := keep.end_of(pool, windows[0], packing)):
             return keep.from_one_end, keep.cost, (end, packing)
-        return (ladder.ladder, ladder.cost, (pool, windows, packing)) if alike else None
+        return (like_dice.ladder, like_dice.cost, (pool, windows, packing)) if alike else None
     if len(asked) > 1 or low == high or not (whole and alike):
         return None
     if kind == "faces":

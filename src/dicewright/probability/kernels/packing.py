@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from flint import fmpz_mpoly_ctx, fmpz_poly
 
-from dicewright.probability.exact import whole_weights
 from dicewright.probability.pool_table import PoolTable
+from dicewright.probability.rationals import whole_weights
 from dicewright.probability.readings import SCORED, Asked, Reading, scorer, window
 
 Table = dict[tuple[Any, ...], int]

@@ -16,10 +16,10 @@ from flint import fmpz
 from dicewright.basics import limits
 from dicewright.probability.kernels.packing import Table
 from dicewright.probability.kernels.size import multisets
-from dicewright.probability.labels import bare
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import SCORED, Asked, answer, as_sifted, scorer
 from dicewright.probability.sifting import ROLL, Counts, Sift, Sifted, from_the_top, laid_in_order, sizes_of_sets
+from dicewright.probability.stand_ins import bare
 
 _FEW_FALLS, _MOST_FALLS = 3_000, 400_000
 _IN_ORDER = frozenset({"highest", "lowest", "wins", "run"})

@@ -12,11 +12,11 @@ from typing import Any
 
 from dicewright.basics import limits
 from dicewright.probability.distribution import in_proportion
-from dicewright.probability.exact import Tally
 from dicewright.probability.kernels.packing import DENSE, Table
-from dicewright.probability.labels import Chain, dice_in
 from dicewright.probability.pool_table import PoolTable
+from dicewright.probability.rationals import Tally
 from dicewright.probability.readings import SCORED, Asked, answer, narrowed, scorer
+from dicewright.probability.stand_ins import Chain, dice_in
 
 Joint = Callable[[Sequence[PoolTable], Sequence[Asked]], Table]
 _Case = tuple[list[tuple[dict[Any, int], int]], int]

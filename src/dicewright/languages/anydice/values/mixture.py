@@ -6,7 +6,7 @@ from math import lcm
 from dicewright.basics import limits
 from dicewright.languages.anydice.values import sizes
 from dicewright.languages.anydice.values.types import Dice, Value, from_table
-from dicewright.probability.exact import Tally
+from dicewright.probability.rationals import Tally
 
 _BATCH_BYTES = 20_000_000
 

@@ -18,9 +18,9 @@ from dicewright.engine.graph import End, Gain, Graph
 from dicewright.engine.programs import CutProgram
 from dicewright.engine.states import BOTTOM, KEPT, State
 from dicewright.probability.chains import Chance, Flow
-from dicewright.probability.exact import ratio, whole_weights
-from dicewright.probability.graphs import components
+from dicewright.probability.components import components
 from dicewright.probability.odds import Lines
+from dicewright.probability.rationals import ratio, whole_weights
 from dicewright.rules.rule import Call
 
 

@@ -11,7 +11,7 @@ from dicewright.engine.graph import Choice, Gain, Node
 from dicewright.probability.chains import Chance
 from dicewright.probability.linear import solve_cycle
 from dicewright.solver.cycle import Cycle
-from dicewright.solver.rough import Floats
+from dicewright.solver.newton import Floats
 
 
 class Stalls(Exception):

@@ -13,8 +13,8 @@ from dicewright.basics.outcomes import is_number, plain, show
 from dicewright.engine.showing import ABSENT
 from dicewright.play.generator import Generator
 from dicewright.rules.decisions import Decision, have_sizes
-from dicewright.solver.cuts import Case, Test, Tree, best_tree, leaves_of
 from dicewright.solver.game import Game
+from dicewright.solver.regret_tree import Case, Test, Tree, best_tree, leaves_of
 from dicewright.solver.situations import Situations
 from dicewright.solver.strategy import Advice, Strategy, is_long
 from dicewright.solver.values import Values

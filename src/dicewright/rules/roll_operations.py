@@ -14,9 +14,9 @@ from dicewright.probability.counting import counting
 from dicewright.probability.dice import Die, Pool
 from dicewright.probability.distribution import in_proportion
 from dicewright.probability.faces import are_numbers, check_face
-from dicewright.probability.labels import Distinct, bare
 from dicewright.probability.readings import times_shown
 from dicewright.probability.sifting import Sift, Wanted, viewed
+from dicewright.probability.stand_ins import Distinct, bare
 from dicewright.probability.throws import faces_of
 
 

@@ -14,9 +14,9 @@ from dicewright.engine.loops import NOTHING
 from dicewright.engine.states import KEPT, STEP, Region, State
 from dicewright.probability.algebra import add, extreme
 from dicewright.probability.chains import Chance
+from dicewright.probability.components import components
 from dicewright.probability.distribution import Distribution, certain, merged
-from dicewright.probability.exact import Tally, ratio
-from dicewright.probability.graphs import components
+from dicewright.probability.rationals import Tally, ratio
 
 _FAR = 1 << 80
 _NO_GAIN = {"sum": 0, "max": -_FAR, "min": _FAR}

@@ -20,11 +20,10 @@ from dicewright.engine.replay import Pause, Replay
 from dicewright.engine.shared import Shared, Worked, kept
 from dicewright.engine.states import BOTTOM, CUT, NEVER, State
 from dicewright.probability.odds import distribution_of
-from dicewright.rules.base_runner import place_of_function
 from dicewright.rules.pins import DecisionLog
-from dicewright.rules.restarts import is_restart
-from dicewright.rules.rule import Call
+from dicewright.rules.rule import Call, is_restart
 from dicewright.rules.surroundings import Surroundings
+from dicewright.rules.user_code import place_of_function
 
 T = TypeVar("T")
 

@@ -15,9 +15,9 @@ from dicewright.engine.states import BACK, BOTTOM, TAPE, State
 from dicewright.probability.dice import Pool
 from dicewright.probability.knowledge import Knowledge
 from dicewright.probability.readings import Asked, Hand, Reading, answer
-from dicewright.rules.decisions import Decision, Offer
+from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
-from dicewright.rules.runner import current
+from dicewright.rules.runner import Offer, current
 
 
 class Round(Protocol):

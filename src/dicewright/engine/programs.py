@@ -20,13 +20,12 @@ from dicewright.engine.freezing import Constant, Freezer
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
 from dicewright.engine.states import BACK, STEP, TAPE, Region, State, Step
-from dicewright.rules.base_runner import place_in, place_of_function
 from dicewright.rules.parameters import Parameter
-from dicewright.rules.restarts import is_restart
 from dicewright.rules.rolls import Roll
-from dicewright.rules.rule import Call
+from dicewright.rules.rule import Call, is_restart
 from dicewright.rules.runner import current
 from dicewright.rules.surroundings import Surroundings, cells_of
+from dicewright.rules.user_code import place_in, place_of_function
 
 
 class Setting:

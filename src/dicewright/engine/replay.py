@@ -19,12 +19,13 @@ from dicewright.probability.knowledge import Knowledge
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.rationals import Tally
 from dicewright.probability.readings import Asked, Reading, describe
-from dicewright.rules.base_runner import SPLIT_IT, Body
-from dicewright.rules.decisions import Decision, Offer
+from dicewright.rules.base_runner import SPLIT_IT, BaseRunner
+from dicewright.rules.decisions import Decision
 from dicewright.rules.pins import pin_on
 from dicewright.rules.restarts import Again
 from dicewright.rules.rolls import Roll
 from dicewright.rules.rule import Call
+from dicewright.rules.runner import Offer
 
 Tape = tuple[tuple[str | None, Any], ...]
 """The answers that a step has had so far, each with its question in words."""
@@ -44,7 +45,7 @@ class Pause(Interrupt):
         self.at, self.tape = at, tape
 
 
-class Replay(Body):
+class Replay(BaseRunner):
     """The requests of the current path are in `asked`, and their answers in `given`.
 
     A run first gets the recorded answers; past them, each request opens a fork and takes its first branch. A step

@@ -11,13 +11,16 @@ from dicewright.basics import progress
 from dicewright.basics.errors import Place
 from dicewright.basics.identity import Changeable, key_of
 from dicewright.probability.decks import Cards
-from dicewright.probability.dice import Pool, check_depth, faces_of
+from dicewright.probability.dice import Pool
 from dicewright.probability.knowledge import Knowledge
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import Asked
-from dicewright.rules.decisions import Decision, Offer
+from dicewright.probability.repeats import check_depth
+from dicewright.probability.throws import faces_of
+from dicewright.rules.decisions import Decision
 from dicewright.rules.pins import DecisionLog
 from dicewright.rules.rule import Call
+from dicewright.rules.runner import Offer
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.text import shorten, straighten
 from dicewright.mechanics.mechanic import Mechanic
 from dicewright.probability.dice import Unrolled
-from dicewright.rules.base_runner import SOURCE, hint_for, place_of
+from dicewright.rules.user_code import SOURCE, hint_for, place_of
 
 _CLOSING = {"“": "”", "„": "“", "‘": "’"}
 

@@ -22,12 +22,12 @@ from dicewright.play.simulating import Estimate
 from dicewright.play.transcript import Play
 from dicewright.probability.dice import Pool, Unrolled
 from dicewright.probability.odds import Odds
-from dicewright.rules.base_runner import place_of_function
 from dicewright.rules.goals import read_goals
 from dicewright.rules.parameters import read_parameters
 from dicewright.rules.policies import Policy
 from dicewright.rules.rule import Call, Rule
 from dicewright.rules.runner import current
+from dicewright.rules.user_code import place_of_function
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -15,10 +15,11 @@ from dicewright.basics.text import counted, listing, shorten
 from dicewright.play.generator import Generator
 from dicewright.play.transcript import show_in_list
 from dicewright.probability.decks import TopCard
-from dicewright.probability.dice import Die, faces_of
+from dicewright.probability.dice import Die
 from dicewright.probability.distribution import in_proportion
 from dicewright.probability.stand_ins import bare
-from dicewright.rules.decisions import find_option
+from dicewright.probability.throws import faces_of
+from dicewright.rules.options import find_option
 
 
 def pick_seed(seed: int | None) -> int:

@@ -17,12 +17,12 @@ from dicewright.probability.distribution import in_proportion
 from dicewright.probability.readings import Hand, Reading, answer
 from dicewright.probability.stand_ins import bare
 from dicewright.probability.throws import Draw, Throw, faces_of, throw
-from dicewright.rules.base_runner import Body, place_of_function
-from dicewright.rules.decisions import Decision, Offer
+from dicewright.rules.base_runner import BaseRunner
+from dicewright.rules.decisions import Decision
 from dicewright.rules.pins import DecisionLog
-from dicewright.rules.restarts import is_restart
-from dicewright.rules.rule import Call
-from dicewright.rules.runner import current
+from dicewright.rules.rule import Call, is_restart
+from dicewright.rules.runner import Offer, current
+from dicewright.rules.user_code import place_of_function
 
 Decider = Callable[[Decision, "Turn"], tuple[Any, str]]
 """Takes an open decision. Gives the option, and how it was taken, for the transcript."""
@@ -125,7 +125,7 @@ class RulePlayer:
         return _shown(self.events)
 
 
-class Turn(Body):
+class Turn(BaseRunner):
     """One run of one mechanic's body at the table. It keeps what was `asked`, and the `answers`, as a replay does."""
 
     def __init__(self, player: RulePlayer, subject: Call, caller: "Turn | None") -> None:

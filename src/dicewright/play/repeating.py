@@ -5,7 +5,7 @@ from typing import Any
 from dicewright.basics.identity import key_of
 from dicewright.play.generator import Generator
 from dicewright.play.playing import Decider, RulePlayer, Turn
-from dicewright.rules.base_runner import Body
+from dicewright.rules.base_runner import BaseRunner
 from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
 from dicewright.rules.surroundings import Surroundings, random_state
@@ -54,7 +54,7 @@ class Repeater:
                 break
             if random_state() == before:
                 return
-        raise Body(self._call).not_repeatable()
+        raise BaseRunner(self._call).not_repeatable()
 
     def _as_before(self, taken: list[_Taken], generator: Generator) -> Decider:
         answers = iter(taken)

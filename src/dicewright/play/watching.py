@@ -18,8 +18,8 @@ from typing import Any, NamedTuple
 from dicewright.basics.outcomes import fields_of, show
 from dicewright.basics.text import shorten
 from dicewright.play.playing import Turn
-from dicewright.rules.base_runner import SOURCE
 from dicewright.rules.runner import current
+from dicewright.rules.user_code import SOURCE
 
 _MOST_PARTS = 12
 

@@ -1,36 +1,35 @@
 """Dice, pools and formulas: chance that has not been rolled yet.
 
-These are the faces that users meet. How a die is made from others is a `Recipe`, in `repeats` and `formulas`.
+The three share a file because each one's operators make the others. How a die is made from others is a `Recipe`, in
+`repeats` and `formulas`.
 """
 
-import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
-from functools import lru_cache, wraps
-from typing import TYPE_CHECKING, Any, Literal, NoReturn, ParamSpec, Protocol, overload
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Literal, NoReturn, Protocol, overload
 
 from dicewright.basics import limits
 from dicewright.basics.dice_caches import dice_caches
 from dicewright.basics.errors import DicewrightError
-from dicewright.basics.identity import Changeable, key_of
 from dicewright.basics.outcomes import Number, is_number, native, show
 from dicewright.basics.text import shorten
 from dicewright.basics.upward import upward
 from dicewright.probability.counting import counting, not_numbers
+from dicewright.probability.dice_mistakes import WithoutValue, check_count
+from dicewright.probability.die_changes import die_changing
 from dicewright.probability.distribution import Distribution
-from dicewright.probability.faces import are_numbers, in_order, name_for, notes_on, read_faces
-from dicewright.probability.formulas import Constant, Magnitude, Operation, Read, Sum, ToldApart
+from dicewright.probability.faces import SHORT_LIST, in_order, listed_die, notes_on, physical_die
+from dicewright.probability.formulas import Constant, Magnitude, Operation, Read, Sum, ToldApart, signed_terms
 from dicewright.probability.odds import Odds
+from dicewright.probability.operators import Operators
 from dicewright.probability.rationals import tidy
 from dicewright.probability.readings import Spread, keeping
 from dicewright.probability.repeats import Exploding, Rerolled, check_single, check_times, picked
-from dicewright.probability.repeats import check_depth as check_depth
-from dicewright.probability.stand_ins import are_plain, has_twins, keys_of
-from dicewright.probability.throws import Draw, Recipe, Throw, Throwable, Traits, name_of
-from dicewright.probability.throws import faces_of as faces_of
+from dicewright.probability.stand_ins import are_plain, has_twins
+from dicewright.probability.throws import Draw, Recipe, Throw, Throwable, Traits, faces_of, name_of
 
 _MOST_KEPT = 64
-_SHORT_LIST = 100
 _TOTAL = Spread((), "sum")
 
 
@@ -40,22 +39,10 @@ class Rollable(Protocol):
     def _as_pool(self) -> "Pool": ...
 
 
-class _OfOdds:
-    """A name that users try on dice, which only their odds have."""
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    def __get__(self, dice: object, owner: type) -> NoReturn:
-        raise AttributeError(f"dice have no {self.name}(), but their odds do: write .odds().{self.name}(...)")
-
-
-class Unrolled:
+class Unrolled(WithoutValue, Operators["Operand", "Formula"]):
     """The arithmetic that dice, pools and formulas share. `_notes` are doubts about how they were written."""
 
     __slots__ = ()
-    __array_ufunc__ = None  # A NumPy number on the left leaves the operator to us.
-    _as_result_hint = "roll it first, as in roll(3 * d(6))"
     if TYPE_CHECKING:
 
         @property
@@ -98,14 +85,15 @@ class Unrolled:
         kind, detail, notes = counting(_dice_of(self, kind="count").groups, face, at_least, at_most)
         return _reading(self, self._notes + notes, None, kind, detail)
 
-    def _refuse(self, *_: object) -> NoReturn:
-        raise DicewrightError(f"{self!r} has not been rolled, so it has no value yet", hint=self._as_result_hint)
-
-    if not TYPE_CHECKING:
-        __bool__ = __int__ = __float__ = __round__ = __pow__ = __and__ = __or__ = __invert__ = _refuse
-        mean, median, stdev, variance, quantile, probability, given, map, plot, to_frame = (
-            _OfOdds() for _ in range(10)
-        )
+    def _operate(self, sign: str, left: Any, right: Any) -> "Formula":
+        if isinstance(right, Odds):
+            return NotImplemented  # type: ignore[no-any-return]
+        left, right = native(left), native(right)
+        for side in (left, right):
+            if not (isinstance(side, Unrolled) or is_number(side)):
+                hint = getattr(side, "_as_result_hint", "use a whole number, a fractions.Fraction or dice")
+                raise DicewrightError(f"a formula cannot use {shorten(repr(side))}", hint=hint)
+        return _operation(sign, left, right, getattr(left, "_notes", ()) + getattr(right, "_notes", ()))
 
     @overload
     def __add__(self, other: "Number | Formula") -> "Formula": ...  # type: ignore[overload-overlap]
@@ -114,7 +102,7 @@ class Unrolled:
     def __add__(self, other: Any) -> "Formula | Pool":
         if isinstance(other, Unrolled) and not (isinstance(self, Formula) or isinstance(other, Formula)):
             return Pool._of(self._as_pool().groups + other._as_pool().groups, self._notes + other._notes)
-        return _operated("+", self, other)
+        return self._operate("+", self, other)
 
     @overload
     def __radd__(self, other: Literal[0]) -> Any: ...
@@ -123,46 +111,10 @@ class Unrolled:
     def __radd__(self, other: Number) -> Any:
         if type(other) is int and not other:  # `sum` starts from 0.
             return self if isinstance(self, Formula) else self._as_pool()
-        return _operated("+", other, self)
-
-    def __sub__(self, other: "Operand") -> "Formula":
-        return _operated("-", self, other)
-
-    def __rsub__(self, other: Number) -> "Formula":
-        return _operated("-", other, self)
-
-    def __floordiv__(self, other: "Operand") -> "Formula":
-        return _operated("//", self, other)
-
-    def __rfloordiv__(self, other: Number) -> "Formula":
-        return _operated("//", other, self)
-
-    def __truediv__(self, other: "Operand") -> "Formula":
-        return _operated("/", self, other)
-
-    def __rtruediv__(self, other: Number) -> "Formula":
-        return _operated("/", other, self)
-
-    def __mod__(self, other: "Operand") -> "Formula":
-        return _operated("%", self, other)
-
-    def __rmod__(self, other: Number) -> "Formula":
-        return _operated("%", other, self)
-
-    def __lt__(self, other: "Operand") -> "Formula":
-        return _operated("<", self, other)
-
-    def __le__(self, other: "Operand") -> "Formula":
-        return _operated("<=", self, other)
-
-    def __gt__(self, other: "Operand") -> "Formula":
-        return _operated(">", self, other)
-
-    def __ge__(self, other: "Operand") -> "Formula":
-        return _operated(">=", self, other)
+        return self._operate("+", other, self)
 
     def __neg__(self) -> "Formula":
-        return formula(Sum(_terms(-1, _recipe(self))), self._notes)
+        return formula(Sum(signed_terms(-1, _recipe(self))), self._notes)
 
     def __pos__(self) -> "Formula":
         return self.sum()
@@ -171,34 +123,20 @@ class Unrolled:
         return formula(Magnitude(_recipe(self)), self._notes)
 
     def __rmul__(self, count: int) -> "Pool":
-        times = _check_count(count)
+        times = check_count(count)
         return Pool._of(tuple((die, own * times) for die, own in self._as_pool().groups), self._notes)
 
     def __mul__(self, count: int) -> "Pool":
         if isinstance(count, Unrolled):
             hint = f"in a rule, write {self._rolled()} * dice for that many of them, or multiply two rolls"
             raise DicewrightError(f"{self._spelling()} * {count._spelling()} is ambiguous", hint=hint)
-        times = _check_count(count)
+        times = check_count(count)
         pool = self.__rmul__(times)
         if times == 1 or not pool.of_numbers:
             return pool
         own = self._spelling()
         note = f"{own} * {times} is read as {times} * {own}, which is more dice. To multiply the result, write"
         return pool._noting((f"{note} {times} * {self._rolled()}.",))
-
-    def _spelling(self) -> str:
-        """How a rule would write it, near enough to be found there."""
-        code = re.sub(r"\b(\d*)d(\d+)", lambda die: f"{die[1]} * d({die[2]})".removeprefix(" * "), repr(self))
-        return f"({code})" if " " in code else code
-
-    def _rolled(self) -> str:
-        code = self._spelling()
-        return f"roll{code}" if " " in code else f"roll({code})"
-
-    def _equals_number(self, other: object) -> None:
-        if is_number(native(other)):
-            hint = f"in a rule, write {self._rolled()} == {other}; for a formula, {self._spelling()}.sum() =="
-            raise DicewrightError(f"{self!r} has not been rolled, so it has no value yet", hint=f"{hint} {other}")
 
     def _total_table(self) -> Distribution:
         """For arithmetic with `Odds`."""
@@ -207,33 +145,6 @@ class Unrolled:
 
     def _key(self) -> Hashable:
         return self
-
-
-P = ParamSpec("P")
-
-
-def _changing(method: Callable[P, "Die"]) -> Callable[P, "Die"]:
-    """For `explode` and `reroll`, which a rule calls on every replay, and whose `times` may be meant as a face."""
-    rerolls = method.__name__ == "reroll"
-
-    def change(*values: Any, **named: Any) -> "Die":
-        if len(values) > 2 + rerolls:
-            hint = f"write {method.__name__}({'' if rerolls else 'on='}[{', '.join(map(repr, values[1:]))}])"
-            raise DicewrightError(f"{method.__name__}() takes its faces in one list", hint=hint)
-        made = method(*values, **named)
-        return _with_doubt(made) if len(values) == 2 + rerolls and "on" not in named else made
-
-    @wraps(method)
-    def remembered(*values: P.args, **named: P.kwargs) -> "Die":
-        die: Any = values[0]
-        given = *values[1:], *named.values()
-        try:
-            key = rerolls, *named, *[(list, *keys_of(one)) if type(one) is list else key_of(one) for one in given]
-        except Changeable:
-            return change(*values, **named)
-        return die._made[key] if key in die._made else die._keep(key, change(*values, **named))  # type: ignore[no-any-return]
-
-    return remembered
 
 
 class Die(Unrolled, Throwable):
@@ -247,8 +158,8 @@ class Die(Unrolled, Throwable):
     _notes: tuple[str, ...]
 
     def __init__(self, faces: Iterable[Any] | Mapping[Any, int | Fraction]) -> None:
-        short = type(faces) in (list, tuple, range) and len(faces) <= _SHORT_LIST and are_plain(faces)  # type: ignore[arg-type]
-        self._own, identity, traits = _listed(tuple(faces)) if short else _physical(faces)
+        short = type(faces) in (list, tuple, range) and len(faces) <= SHORT_LIST and are_plain(faces)  # type: ignore[arg-type]
+        self._own, identity, traits = listed_die(tuple(faces)) if short else physical_die(faces)
         self._start(identity, traits, () if short else notes_on(faces))
 
     def _start(self, identity: object, traits: Traits, notes: tuple[str, ...]) -> None:
@@ -262,7 +173,7 @@ class Die(Unrolled, Throwable):
         self._made[key] = made
         return made
 
-    @_changing
+    @die_changing
     def explode(self, times: int | None = None, *, on: Iterable[Any] | None = None, separate: bool = False) -> "Die":
         """A die that is rolled again whenever it shows its highest face, or one of those in `on`.
 
@@ -275,7 +186,7 @@ class Die(Unrolled, Throwable):
         faces = frozenset([next(reversed(faces_of(self).weights))]) if on is None else picked(self, on)
         return derived(Exploding(self, faces, check_times(times), bool(separate)), self._notes)
 
-    @_changing
+    @die_changing
     def reroll(self, faces: Any, times: int | None = 1) -> "Die":
         """A die that is rolled afresh when it shows one of `faces`, at most `times` times; None is without limit."""
         check_single(self)
@@ -288,7 +199,7 @@ class Die(Unrolled, Throwable):
         return Throw(draw(self))
 
     def __rmul__(self, count: int) -> "Pool":
-        count = count if type(count) is int and count >= 0 else _check_count(count)
+        count = count if type(count) is int and count >= 0 else check_count(count)
         pool: Pool | None = self._made.get(count)
         return self._keep(count, Pool._of(((self, count),), self._notes)) if pool is None else pool
 
@@ -309,16 +220,6 @@ class Die(Unrolled, Throwable):
         return Die, (self._own,), (None, {"_notes": self._notes})
 
 
-def _physical(faces: Any) -> tuple[Distribution, object, Traits]:
-    own = read_faces(faces)
-    listed = own.weights.keys()
-    traits = Traits(name_for(own), are_numbers(listed), are_plain(listed), all(type(face) is bool for face in listed))
-    return own, (keys_of(listed), *own.weights.values(), *own[1:]), traits
-
-
-_listed = lru_cache(maxsize=128)(_physical)
-
-
 class _Derived(Die):
     __slots__ = ("_recipe",)
 
@@ -335,6 +236,10 @@ class _Derived(Die):
     def _throw(self, draw: Draw) -> Throw:
         return self._recipe.throw(draw)
 
+    def _with_doubt(self) -> Die:
+        recipe: Any = self._recipe
+        return derived(recipe, self._notes + recipe.doubts_on_times())
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._recipe, self._notes)
 
@@ -350,7 +255,7 @@ class Formula(_Derived):
         return upward("mechanic_of_dice")(self)()
 
     def __add__(self, other: "Operand") -> "Formula":  # type: ignore[override]
-        return _operated("+", self, other)
+        return self._operate("+", self, other)
 
     def __mul__(self, count: int) -> NoReturn:
         own, times = self._spelling(), count._spelling() if isinstance(count, Unrolled) else show(native(count))
@@ -359,10 +264,10 @@ class Formula(_Derived):
 
     def __eq__(self, other: object) -> Any:
         """With a number, a formula. With dice, whether they are the same."""
-        return super().__eq__(other) if not _is_value(other) else _operated("==", self, other)
+        return super().__eq__(other) if not _is_value(other) else self._operate("==", self, other)
 
     def __ne__(self, other: object) -> Any:
-        return not super().__eq__(other) if not _is_value(other) else _operated("!=", self, other)
+        return not super().__eq__(other) if not _is_value(other) else self._operate("!=", self, other)
 
     def __hash__(self) -> int:
         return self._hash
@@ -511,26 +416,13 @@ def _is_value(other: object) -> bool:
     return isinstance(native(other), int | Fraction | float | str)
 
 
-def _operated(sign: str, left: Any, right: Any) -> Formula:
-    if isinstance(right, Odds):
-        return NotImplemented  # type: ignore[no-any-return]
-    left, right = native(left), native(right)
-    for side in (left, right):
-        if not (isinstance(side, Unrolled) or is_number(side)):
-            hint = getattr(side, "_as_result_hint", "use a whole number, a fractions.Fraction or dice")
-            raise DicewrightError(f"a formula cannot use {shorten(repr(side))}", hint=hint)
-    return _operation(sign, left, right, getattr(left, "_notes", ()) + getattr(right, "_notes", ()))
-
-
 @lru_cache(maxsize=1024, typed=True)
 def _operation(sign: str, left: "Operand", right: "Operand", notes: tuple[str, ...]) -> Formula:
     if sign in ("+", "-"):
-        return Formula(Sum(_terms(1, _recipe(left)) + _terms(1 if sign == "+" else -1, _recipe(right))), notes)
+        return Formula(
+            Sum(signed_terms(1, _recipe(left)) + signed_terms(1 if sign == "+" else -1, _recipe(right))), notes
+        )
     return Formula(Operation(sign, _recipe(left), _recipe(right)), notes)
-
-
-def _terms(sign: int, recipe: Recipe) -> tuple[tuple[int, Recipe], ...]:
-    return tuple((sign * own, term) for own, term in recipe.terms) if isinstance(recipe, Sum) else ((sign, recipe),)
 
 
 def _recipe(value: "Number | Unrolled") -> Recipe:
@@ -563,17 +455,3 @@ def _reading(
         not_numbers("ranked" if keep else "summed")
     before = dice._recipe.asked.keeps if isinstance(dice, Formula) and isinstance(dice._recipe, Read) else ()
     return Formula(Read(told_apart(pool).groups, Spread((*before, keep) if keep else before, kind, detail)), notes)
-
-
-def _with_doubt(made: Any) -> Die:
-    return derived(made._recipe, made._notes + made._recipe.doubts_on_times())
-
-
-def _check_count(count: Any) -> int:
-    count = count if type(count) is int else native(count)
-    if not isinstance(count, int):
-        hint = getattr(count, "_as_result_hint", "divide with // to get a whole number")
-        raise DicewrightError(f"the number of dice must be a whole number, not {shorten(repr(count))}", hint=hint)
-    if count < 0:
-        raise DicewrightError(f"a pool cannot have {show(count)} dice", hint="use max(0, ...); an empty pool is valid")
-    return int(count)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 from dicewright.basics import limits
@@ -12,8 +13,10 @@ from dicewright.basics.text import shorten
 from dicewright.probability.distribution import Distribution, in_proportion
 from dicewright.probability.odds import Odds, check_weight, distribution_of, weighted
 from dicewright.probability.rationals import whole_weights
-from dicewright.probability.stand_ins import Distinct, bare, has_twins
+from dicewright.probability.stand_ins import Distinct, are_plain, bare, has_twins, keys_of
+from dicewright.probability.throws import Traits
 
+SHORT_LIST = 100
 SERIES_AS_LIST = (
     "A pandas Series with a numbered index is read as a list of faces. "
     "For faces with weights, write Die(series.to_dict())."
@@ -106,3 +109,15 @@ def name_for(table: Distribution) -> str:
         if len(listed) <= 30:
             return f"d{{{listed}}}"
     return f"d{{{shorten(show_face(faces[0]), 12)}..{shorten(show_face(faces[-1]), 12)}}}"
+
+
+def physical_die(faces: Any) -> tuple[Distribution, object, Traits]:
+    """The table, the identity and the traits of a die with these faces."""
+    own = read_faces(faces)
+    listed = own.weights.keys()
+    traits = Traits(name_for(own), are_numbers(listed), are_plain(listed), all(type(face) is bool for face in listed))
+    return own, (keys_of(listed), *own.weights.values(), *own[1:]), traits
+
+
+listed_die = lru_cache(maxsize=128)(physical_die)
+"""For up to `SHORT_LIST` plain faces, which a rule may list afresh on every replay."""

@@ -163,3 +163,7 @@ class ToldApart:
 def _made_of(parts: list[Traits], name: str) -> Traits:
     nesting = max(part.nesting for part in parts) + 1
     return Traits(name, endless=any(part.endless for part in parts), formula=True, nesting=nesting)
+
+
+def signed_terms(sign: int, recipe: Recipe) -> tuple[tuple[int, Recipe], ...]:
+    return tuple((sign * own, term) for own, term in recipe.terms) if isinstance(recipe, Sum) else ((sign, recipe),)

@@ -14,7 +14,7 @@ from dicewright.basics.unknown import NotLinear, parts_of
 from dicewright.basics.upward import upward
 from dicewright.expressions import Measure, as_function, is_bare_name, parse
 from dicewright.probability.distribution import Distribution, certain, in_proportion
-from dicewright.probability.operators import COMPARISONS, on_tables
+from dicewright.probability.operators import COMPARISONS, Operators, on_tables
 from dicewright.probability.rationals import ratio, whole_weights
 
 _ZERO = Fraction(0)
@@ -24,7 +24,7 @@ Lines = tuple[tuple[Any, Fraction, Fraction], ...]
 """Endless odds in full: each outcome with an `Unknown` counter in it, its chance, and that times the counter's mean."""
 
 
-class Odds(Mapping[Any, Fraction]):
+class Odds(Mapping[Any, Fraction], Operators[Any, "Odds"]):
     """An immutable mapping from each possible outcome to its exact chance.
 
     The chances and `unfinished` add up to exactly 1. The mean, spread and quantiles are of the plays that ended.
@@ -32,7 +32,6 @@ class Odds(Mapping[Any, Fraction]):
     """
 
     __slots__ = ("_lines", "_notes", "_order", "_table", "_vocabularies")
-    __array_ufunc__ = None  # A NumPy number on the left leaves the operator to us.
     _lines: Lines
     _notes: tuple[str, ...]
     _table: Distribution
@@ -217,42 +216,6 @@ class Odds(Mapping[Any, Fraction]):
 
     def __radd__(self, other: Any) -> "Odds":
         return self._operate("+", other, self)
-
-    def __sub__(self, other: Any) -> "Odds":
-        return self._operate("-", self, other)
-
-    def __rsub__(self, other: Any) -> "Odds":
-        return self._operate("-", other, self)
-
-    def __floordiv__(self, other: Any) -> "Odds":
-        return self._operate("//", self, other)
-
-    def __rfloordiv__(self, other: Any) -> "Odds":
-        return self._operate("//", other, self)
-
-    def __truediv__(self, other: Any) -> "Odds":
-        return self._operate("/", self, other)
-
-    def __rtruediv__(self, other: Any) -> "Odds":
-        return self._operate("/", other, self)
-
-    def __mod__(self, other: Any) -> "Odds":
-        return self._operate("%", self, other)
-
-    def __rmod__(self, other: Any) -> "Odds":
-        return self._operate("%", other, self)
-
-    def __lt__(self, other: Any) -> "Odds":
-        return self._operate("<", self, other)
-
-    def __le__(self, other: Any) -> "Odds":
-        return self._operate("<=", self, other)
-
-    def __gt__(self, other: Any) -> "Odds":
-        return self._operate(">", self, other)
-
-    def __ge__(self, other: Any) -> "Odds":
-        return self._operate(">=", self, other)
 
     def __neg__(self) -> "Odds":
         return self._operate("-", 0, self)

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.probability.algebra import add, combine, compare
@@ -28,6 +28,55 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "%": operator.mod,
 }
 _DIVIDING = ("/", "//", "%")
+
+Other = TypeVar("Other")
+Result = TypeVar("Result")
+
+
+class Operators(Generic[Other, Result]):
+    """The operators that mean the same on dice and on odds. `+` and `*` do not, since they also make pools."""
+
+    __slots__ = ()
+    __array_ufunc__ = None  # A NumPy number on the left leaves the operator to us.
+
+    def _operate(self, sign: str, left: Any, right: Any) -> Result:
+        raise NotImplementedError
+
+    def __sub__(self, other: Other) -> Result:
+        return self._operate("-", self, other)
+
+    def __rsub__(self, other: Other) -> Result:
+        return self._operate("-", other, self)
+
+    def __floordiv__(self, other: Other) -> Result:
+        return self._operate("//", self, other)
+
+    def __rfloordiv__(self, other: Other) -> Result:
+        return self._operate("//", other, self)
+
+    def __truediv__(self, other: Other) -> Result:
+        return self._operate("/", self, other)
+
+    def __rtruediv__(self, other: Other) -> Result:
+        return self._operate("/", other, self)
+
+    def __mod__(self, other: Other) -> Result:
+        return self._operate("%", self, other)
+
+    def __rmod__(self, other: Other) -> Result:
+        return self._operate("%", other, self)
+
+    def __lt__(self, other: Other) -> Result:
+        return self._operate("<", self, other)
+
+    def __le__(self, other: Other) -> Result:
+        return self._operate("<=", self, other)
+
+    def __gt__(self, other: Other) -> Result:
+        return self._operate(">", self, other)
+
+    def __ge__(self, other: Other) -> Result:
+        return self._operate(">=", self, other)
 
 
 def on_numbers(sign: str, left: Any, right: Any) -> Any:

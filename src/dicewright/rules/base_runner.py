@@ -1,28 +1,23 @@
-"""One run of a rule's body, and what users are told when it goes wrong. Every runner shares this."""
+"""What every runner shares: calling the rule's function once, and explaining what it raises."""
 
-import linecache
-import os
 import sys
 from collections.abc import Callable, Sequence
-from types import CodeType, FrameType
+from types import CodeType
 from typing import Any
 
 from dicewright.basics import limits
-from dicewright.basics.errors import DicewrightError, Place
+from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import freeze, show
 from dicewright.basics.text import shorten
 from dicewright.rules.restarts import RETURN_IT, Again
 from dicewright.rules.rule import Call
+from dicewright.rules.user_code import hint_for, place_at, place_of, place_of_function
 
 SPLIT_IT = f"move the rolls out of any try or with block, and give the loop a way to end; or {limits.ESTIMATE}"
-SOURCE = "__dicewright_lines__"
-"""The global in which a loaded rule file keeps the lines that were compiled."""
-
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _LONGEST_TRAIL = 12
 
 
-class Body:
+class BaseRunner:
     """The part of a runner that calls the rule's function. `subject` is the call being run."""
 
     def __init__(self, subject: Call) -> None:
@@ -117,54 +112,8 @@ class Body:
 
     @staticmethod
     def _not_returned(code: CodeType, line: int) -> DicewrightError:
-        return DicewrightError("again() was called but not returned", place=_place(code, line), hint=RETURN_IT)
-
-
-def hint_for(error: BaseException, otherwise: str) -> str:
-    """What to try after one of Python's own exceptions."""
-    if isinstance(error, NameError):
-        ours = error.name in sys.modules["dicewright"].__all__
-        return f"add `from dicewright import {error.name}` at the top" if ours else "check its spelling, or define it"
-    if isinstance(error, TypeError) and "'method'" in str(error):
-        return "a reading needs its brackets, as in dice.sum()"
-    return otherwise
+        return DicewrightError("again() was called but not returned", place=place_at(code, line), hint=RETURN_IT)
 
 
 def _abridged(trail: Sequence[str]) -> tuple[str, ...]:
     return tuple(trail if len(trail) <= _LONGEST_TRAIL else [*trail[:3], "...", *trail[4 - _LONGEST_TRAIL :]])
-
-
-def place_of(error: BaseException) -> Place | None:
-    """The last line of the user's own code that the error passed through."""
-    place, trace = None, error.__traceback__
-    while trace:
-        if _is_users(trace.tb_frame):
-            place = _place(trace.tb_frame.f_code, trace.tb_lineno)
-        trace = trace.tb_next
-    return place
-
-
-def place_of_function(function: Any) -> Place | None:
-    code = getattr(function, "__code__", None)
-    if code is None or code.co_filename.startswith(_PACKAGE):
-        return None
-    lines = range(code.co_firstlineno, code.co_firstlineno + 10)
-    named = (line for line in lines if linecache.getline(code.co_filename, line).lstrip().startswith("def "))
-    return _place(code, next(named, code.co_firstlineno))
-
-
-def _is_users(frame: FrameType) -> bool:
-    return not is_library(frame.f_code.co_filename, str(frame.f_globals.get("__name__")))
-
-
-def is_library(path: str, module: str) -> bool:
-    return path.startswith(_PACKAGE) or "site-packages" in path or module.partition(".")[0] in sys.stdlib_module_names
-
-
-def place_in(code: CodeType, line: int | None) -> Place | None:
-    return None if code.co_filename.startswith(_PACKAGE) else _place(code, line or code.co_firstlineno)
-
-
-def _place(code: CodeType, line: int) -> Place:
-    path, here = code.co_filename, os.getcwd() + os.sep
-    return Place(path.removeprefix(here), line, text=linecache.getline(path, line).rstrip("\r\n") or None)

@@ -1,6 +1,5 @@
-"""`choose` and `choose_secretly`, and how a pinned option is matched to those on offer."""
+"""`choose` and `choose_secretly`, and the checked `Decision` that they put to a runner."""
 
-import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,18 +9,16 @@ from itertools import product
 from typing import Any, Literal, TypeVar
 
 from dicewright.basics.errors import DicewrightError
-from dicewright.basics.identity import Changeable, key_of
+from dicewright.basics.identity import key_of
 from dicewright.basics.outcomes import SIMPLE, is_number, native, show
-from dicewright.basics.text import listing, plain_name, shorten, straighten, suggest
+from dicewright.basics.text import listing, shorten, suggest
 from dicewright.rules.decision_uses import doubt_uses
+from dicewright.rules.options import extreme_option, find_option, names_an_extreme, option_order
 from dicewright.rules.policies import Policy
-from dicewright.rules.runner import current, outside
+from dicewright.rules.runner import Offer, current, outside
 
 T = TypeVar("T")
 U = TypeVar("U")
-
-Offer = tuple[str, tuple[Any, ...], tuple[Any, ...] | None, Any, str]
-"""A decision as the rule put it, not yet checked: name, options, the foe's secret options, default, and by whom."""
 
 
 def choose(name: str, options: Iterable[T], default: T | None = None, by: Literal["player", "foe"] = "player") -> T:
@@ -51,18 +48,12 @@ def _listed(options: Iterable[Any]) -> tuple[Any, ...]:
         hint = 'write choose("pace", ["half", "full"])'
         raise DicewrightError(f"a decision needs a list of options, not {shorten(repr(options))}", hint=hint)
     if isinstance(options, set | frozenset):  # A set's own order changes from run to run, and with it the default.
-        return tuple(sorted(options, key=_sort_key))
+        return tuple(sorted(options, key=option_order))
     return tuple(map(_native, options))
 
 
 def _native(option: Any) -> Any:
     return tuple(map(native, option)) if type(option) is tuple else native(option)
-
-
-def _sort_key(option: Any) -> tuple[Any, ...]:
-    if isinstance(option, tuple):
-        return 2, list(map(_sort_key, option))
-    return (0, option) if is_number(option) else (1, str(option))
 
 
 @dataclass(frozen=True)
@@ -125,56 +116,11 @@ class Decision:
     def _with_extremes(self, pin: Any) -> Any:
         """The pin with an option for `max` or `min`. In a secret decision, each side may have its own."""
         if not self.sides:
-            return _extreme(self.name, pin, self.options)
+            return extreme_option(self.name, pin, self.options)
         parts = pin.strip("()[] ").split(",") if isinstance(pin, str) else pin
         if not isinstance(parts, list | tuple) or len(parts) not in (1, 2) or not any(map(names_an_extreme, parts)):
             return pin
-        return tuple(_extreme(self.name, *own) for own in zip((parts[0], parts[-1]), self.sides, strict=True))
-
-
-def names_an_extreme(pin: Any) -> bool:
-    return isinstance(pin, str) and pin.strip().lower() in ("max", "min")
-
-
-def _extreme(name: str, pin: Any, options: tuple[Any, ...]) -> Any:
-    if not names_an_extreme(pin) or find_option(pin, options):
-        return pin
-    if not have_sizes(options):
-        hint = f"name one: the options there are {listing(map(show, options), 'or')}"
-        raise DicewrightError(f"the options of {name} are not numbers, so they have no {pin.strip()}", hint=hint)
-    return (max if pin.strip().lower() == "max" else min)(options, key=_sort_key)
-
-
-def have_sizes(options: tuple[Any, ...]) -> bool:
-    """Whether there is a largest: the options are numbers, or tuples of those, which go by their first part."""
-    return all(is_number(part) for option in options for part in (option if isinstance(option, tuple) else (option,)))
-
-
-def find_option(wanted: Any, options: tuple[Any, ...]) -> list[Any]:
-    """The option that `wanted` is or spells, in a list; the list is empty if there is none."""
-    if equal := [option for option in options if option == wanted]:
-        return [next((option for option in equal if _is_same(option, wanted)), equal[0]) if equal[1:] else equal[0]]
-    if not isinstance(wanted, str | tuple):
-        return []
-    spelt = _spelling(wanted)
-    return [option for option in options if _spelling(option) == spelt][:1]
-
-
-def _is_same(option: Any, wanted: Any) -> bool:
-    try:
-        return bool(key_of(option) == key_of(wanted))
-    except Changeable:
-        return False
-
-
-def _spelling(option: Any) -> list[str]:
-    words = [word.strip() for word in re.sub(r"[()\[\]'\"]", "", straighten(show(option))).split(",")]
-    truth = {"yes": "true", "no": "false"}
-    return [
-        word.removeprefix("+") if word.lstrip("+-")[:1].isdigit() else truth.get(plain_name(word), plain_name(word))
-        for word in words
-        if word
-    ]
+        return tuple(extreme_option(self.name, *own) for own in zip((parts[0], parts[-1]), self.sides, strict=True))
 
 
 def _checked(name: str, options: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -16,11 +16,11 @@ from dicewright.basics.outcomes import is_number, native, show
 from dicewright.basics.text import listing, plain_name, shorten, straighten, suggest
 from dicewright.basics.upward import upward
 from dicewright.probability.dice import Formula, Pool, Unrolled
-from dicewright.rules.decisions import find_option
+from dicewright.rules.options import find_option
 
-Kind = Literal["int", "bool", "choice", "fraction", "text", "dice", "state"]
+ParameterKind = Literal["int", "bool", "choice", "fraction", "text", "dice", "state"]
 
-_KINDS: dict[Any, Kind] = {int: "int", bool: "bool", Fraction: "fraction", str: "text"}
+_KINDS: dict[Any, ParameterKind] = {int: "int", bool: "bool", Fraction: "fraction", str: "text"}
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 
 
@@ -39,7 +39,7 @@ class Between:
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    kind: Kind
+    kind: ParameterKind
     default: Any
     choices: tuple[Any, ...] = ()
     range: Between = Between()

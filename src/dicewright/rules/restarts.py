@@ -15,7 +15,7 @@ def again(**changes: Any) -> Any:
 
 
 class Again:
-    """What `again` gives. `state` is `STATE` followed by the value of every parameter."""
+    """What `again` gives. `state` is the `Call.state` to restart in."""
 
     __slots__ = ("state",)
     _as_result_hint = f"{RETURN_IT}; carry a running total in a parameter such as _total"
@@ -28,11 +28,3 @@ class Again:
 
     __bool__ = __iter__ = __getitem__ = __neg__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __floordiv__ = __truediv__ = __mod__ = _refuse
-
-
-STATE: Any = object()
-"""Marks a tuple as a state, so that states and results can share a table."""
-
-
-def is_restart(end: Any) -> bool:
-    return type(end) is tuple and len(end) > 0 and end[0] is STATE

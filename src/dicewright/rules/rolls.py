@@ -22,13 +22,9 @@ from dicewright.probability.throws import faces_of
 from dicewright.rules.brackets import needs_brackets
 from dicewright.rules.roll_operations import Lazy, changed, combined, fixed, mapped, view_of, wanted_of
 from dicewright.rules.runner import Runner, current, outside
+from dicewright.rules.totals import AsTotal
 
 _UNPACKING = (opmap["UNPACK_SEQUENCE"], opmap["UNPACK_EX"])
-
-if TYPE_CHECKING:  # A checker should take a roll wherever it takes a number.
-    _Total = int
-else:
-    _Total = object
 
 
 @overload
@@ -52,16 +48,7 @@ def roll(pool: Rollable, *more: Rollable, name: str = "") -> "Roll | tuple[Roll,
     return Roll(runner, runner.run, (runner.roll(dice, name),), 0, dice.size, dice)
 
 
-def _on_total(operation: Callable[[Any, Any], Any], *, reflected: bool = False) -> Callable[["Roll", Any], Any]:
-    def method(self: "Roll", other: Any) -> Any:
-        if reflected:
-            return operation(other, self._number())
-        return operation(self._number(), other._number() if type(other) is Roll else other)
-
-    return method
-
-
-class Roll(_Total):
+class Roll(AsTotal):
     """Dice on the table, from low to high. Made by `roll`. Wherever a number is wanted, it stands for its total.
 
     It forgets die sizes: roll separately to tell dice apart. Faces that are not numbers come in their declared order.
@@ -70,7 +57,6 @@ class Roll(_Total):
     # The dice in view are [_low:_high]. Where the pool spreads their number is not known, and `_keeps` is the view.
     # Cards, and what an operation gives, are `_lazy`: `_roll` has the rolls behind them; `_pool` is only like them.
     __slots__ = ("_high", "_keeps", "_lazy", "_low", "_pool", "_roll", "_run", "_runner")
-    __array_ufunc__ = None  # A NumPy number on the left leaves the operator to us.
     _as_result_hint = "read the roll first: .sum(), .max(), .count(at_least=5), or tuple(dice) for its faces"
 
     def __init__(
@@ -455,44 +441,6 @@ class Roll(_Total):
 
     def __hash__(self) -> int:
         return hash(self._value())
-
-    def __index__(self) -> int:
-        total = self._number()
-        if total.denominator != 1:
-            raise DicewrightError(f"the total {total} is not a whole number", hint="round it down with // 1")
-        return int(total)
-
-    def __int__(self) -> int:
-        return int(self._number())
-
-    if not TYPE_CHECKING:  # To a checker these are those of `int`.
-        __add__, __radd__ = _on_total(operator.add), _on_total(operator.add, reflected=True)
-        __sub__, __rsub__ = _on_total(operator.sub), _on_total(operator.sub, reflected=True)
-        __mul__, __rmul__ = _on_total(operator.mul), _on_total(operator.mul, reflected=True)
-        __floordiv__, __rfloordiv__ = _on_total(operator.floordiv), _on_total(operator.floordiv, reflected=True)
-        __truediv__, __rtruediv__ = _on_total(operator.truediv), _on_total(operator.truediv, reflected=True)
-        __mod__, __rmod__ = _on_total(operator.mod), _on_total(operator.mod, reflected=True)
-        __pow__, __rpow__ = _on_total(operator.pow), _on_total(operator.pow, reflected=True)
-        __divmod__, __rdivmod__ = _on_total(divmod), _on_total(divmod, reflected=True)
-        __lt__, __le__ = _on_total(operator.lt), _on_total(operator.le)
-        __gt__, __ge__ = _on_total(operator.gt), _on_total(operator.ge)
-        numerator = property(lambda self: self._number().numerator)
-        denominator = property(lambda self: self._number().denominator)
-
-        def __neg__(self):
-            return -self._number()
-
-        def __pos__(self):
-            return +self._number()
-
-        def __abs__(self):
-            return abs(self._number())
-
-        def __float__(self):
-            return float(self._number())
-
-        def __round__(self, places=None):
-            return round(self._number(), places)
 
     def __format__(self, spec: str) -> str:
         return format(self._number(), spec) if spec.endswith(("d", "f")) else str(self)

@@ -13,7 +13,13 @@ from dicewright.basics.text import counted, find_name, shorten, suggest
 from dicewright.probability.odds import Odds
 from dicewright.rules.goals import Goal
 from dicewright.rules.parameters import Parameter, check_state, resolve
-from dicewright.rules.restarts import STATE
+
+STATE: Any = object()
+"""Marks a tuple as a state, so that states and results can share a table."""
+
+
+def is_restart(end: Any) -> bool:
+    return type(end) is tuple and len(end) > 0 and end[0] is STATE
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,15 @@
 """The seam between a rule and whoever runs it. A rule only ever asks the current runner."""
 
 from contextvars import ContextVar
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol
+from typing import Any, NoReturn, Protocol
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.probability.dice import Pool
 from dicewright.probability.readings import Reading
+from dicewright.rules.rule import Call
 
-if TYPE_CHECKING:
-    from dicewright.rules.decisions import Offer
-    from dicewright.rules.rule import Call
+Offer = tuple[str, tuple[Any, ...], tuple[Any, ...] | None, Any, str]
+"""A decision as the rule put it, not yet checked: name, options, the foe's secret options, default, and by whom."""
 
 
 class Runner(Protocol):
@@ -23,8 +23,8 @@ class Runner(Protocol):
     def has_seen(self, roll: int) -> bool:
         """Whether it is known, or a decision has seen, just which cards a hand holds."""
 
-    def choose(self, offer: "Offer") -> Any: ...
-    def call(self, call: "Call", values: tuple[Any, ...], named: dict[str, Any]) -> Any: ...
+    def choose(self, offer: Offer) -> Any: ...
+    def call(self, call: Call, values: tuple[Any, ...], named: dict[str, Any]) -> Any: ...
     def again(self, changes: dict[str, Any]) -> Any: ...
 
 

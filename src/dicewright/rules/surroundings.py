@@ -14,11 +14,11 @@ from types import CellType, CodeType, FunctionType, MappingProxyType, MethodType
 from typing import Any
 
 from dicewright.basics.identity import OWN_KEY, Changeable, key_of
-from dicewright.rules.base_runner import is_library
 from dicewright.rules.decisions import choose, choose_secretly
 from dicewright.rules.restarts import again
 from dicewright.rules.rolls import roll
 from dicewright.rules.rule import Call
+from dicewright.rules.user_code import is_library
 
 _OTHER_CHANCE = frozenset({"random", "secrets", "time", "datetime", "uuid", "os", "_random", "posix", "nt"})
 _INERT = frozenset({"builtins", "re", "logging", "pathlib", "typing", "operator", "_io", "types", "dataclasses"})

@@ -15,8 +15,8 @@ from dicewright.engine.graph import Choice, End, Graph, Node
 from dicewright.engine.mechanic_counters import counted_graphs, gains_in_a_cycle, results_of
 from dicewright.engine.showing import known_in_all
 from dicewright.engine.states import CUT
-from dicewright.rules.base_runner import place_of_function
 from dicewright.rules.rule import Call
+from dicewright.rules.user_code import place_of_function
 
 
 class Game:

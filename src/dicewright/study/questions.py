@@ -17,8 +17,8 @@ from dicewright.mechanics.mechanic import Mechanic, call_of
 from dicewright.mechanics.plays import simulate
 from dicewright.play.simulating import Mapper
 from dicewright.probability.odds import Odds
-from dicewright.rules.decisions import names_an_extreme
 from dicewright.rules.goals import goal_called
+from dicewright.rules.options import names_an_extreme
 from dicewright.rules.policies import Policy
 from dicewright.rules.rule import Call
 

@@ -19,7 +19,7 @@ from dicewright.languages.notation.planning.refusals import Inspector
 from dicewright.languages.notation.rolling import Roller
 from dicewright.languages.notation.source import Source
 from dicewright.languages.notation.steps import Modifiers
-from dicewright.probability.dice import faces_of
+from dicewright.probability.throws import faces_of
 
 
 class TooManyRolls(Exception):

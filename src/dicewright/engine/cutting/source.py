@@ -10,7 +10,7 @@ from inspect import CO_OPTIMIZED
 from types import CodeType, FunctionType
 from typing import Any
 
-from dicewright.rules.base_runner import SOURCE
+from dicewright.rules.user_code import SOURCE
 
 _COMPARED = ("co_code", "co_names", "co_varnames", "co_freevars", "co_cellvars", "co_argcount", "co_exceptiontable")
 

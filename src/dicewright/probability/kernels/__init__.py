@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 from dicewright.basics import limits
 from dicewright.probability.kernels import keep, like_dice, listing, opposed, sets, sifts, spread, sums, walk
-from dicewright.probability.kernels.packing import Packing, Table
+from dicewright.probability.kernels.packing import JointWeights, Packing
 from dicewright.probability.kernels.size import count_outcomes
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import SCORED, Asked, Reading, window
 
-__all__ = ["Plan", "Table", "joint", "needs_sifting", "plan", "single"]
+__all__ = ["JointWeights", "Plan", "joint", "needs_sifting", "plan", "single"]
 
 
 class Plan(NamedTuple):
     """A kernel with its cost, both of which take `arguments`. `outcomes` bounds the rows of the table."""
 
-    kernel: Callable[..., Table]
+    kernel: Callable[..., JointWeights]
     price: Callable[..., int]
     arguments: tuple[Any, ...]
     outcomes: int
@@ -28,12 +28,12 @@ class Plan(NamedTuple):
     @property
     def walks(self) -> bool:
         """Whether it goes face by face through every number of dice, which is the slowest way."""
-        return self.kernel in (like_dice.ladder, walk.walk)
+        return self.kernel in (like_dice.walk, walk.walk)
 
     def cost(self) -> int:
         return self.price(*self.arguments)
 
-    def run(self) -> Table:
+    def run(self) -> JointWeights:
         return self.kernel(*self.arguments)
 
 
@@ -42,7 +42,7 @@ def single(pool: PoolTable, reading: Reading) -> dict[Any, int]:
     return {values[0]: weight for values, weight in joint((pool,), (((0,), reading),)).items()}
 
 
-def joint(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> Table:
+def joint(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> JointWeights:
     """The weight of each combination of the readings' values, out of the product of the pools' totals."""
     chosen = plan(pools, asked)
     limits.check_size(chosen.outcomes, sum(pool.bits for pool in pools) + 64 * len(asked))
@@ -69,7 +69,7 @@ def plan(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> Plan:
 
 def _shortcut(
     pools: Sequence[PoolTable], asked: Sequence[Asked], packing: Packing
-) -> tuple[Callable[..., Table], Callable[..., int], tuple[Any, ...]] | None:
+) -> tuple[Callable[..., JointWeights], Callable[..., int], tuple[Any, ...]] | None:
     readings = [reading for _, reading in asked]
     kind, low, high, detail = readings[0]
     alike = all(len(pool.kinds) == 1 for pool in pools)
@@ -87,7 +87,7 @@ def _shortcut(
     if packed and all(low < high for low, high in windows):
         if len(asked) == 1 and (end := keep.end_of(pool, windows[0], packing)):
             return keep.from_one_end, keep.cost, (end, packing)
-        return (like_dice.ladder, like_dice.cost, (pool, windows, packing)) if alike else None
+        return (like_dice.walk, like_dice.cost, (pool, windows, packing)) if alike else None
     if len(asked) > 1 or low == high or not (whole and alike):
         return None
     if kind == "faces":

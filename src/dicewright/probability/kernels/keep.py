@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from flint import fmpz, fmpz_poly
 
-from dicewright.probability.kernels.packing import DENSE, Packing, Table
+from dicewright.probability.kernels.packing import DENSE, JointWeights, Packing
 from dicewright.probability.pool_table import PoolTable
 
 
@@ -38,7 +38,7 @@ def end_of(pool: PoolTable, window: tuple[int, int], packing: Packing) -> End | 
     return End(steps, kinds, keep, top)
 
 
-def from_one_end(end: End, packing: Packing) -> Table:
+def from_one_end(end: End, packing: Packing) -> JointWeights:
     steps, kinds, keep, top = end
     if keep == 1:
         return packing.unpack(_top_die(steps, kinds).items())

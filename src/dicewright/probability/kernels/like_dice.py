@@ -5,21 +5,21 @@ from math import comb
 
 from dicewright.basics import limits
 from dicewright.probability.kernels.keep import no_more_than
-from dicewright.probability.kernels.packing import Packing, Polynomial, Table
+from dicewright.probability.kernels.packing import JointWeights, Packing, Polynomial
 from dicewright.probability.pool_table import PoolTable
 
 
-def ladder(pool: PoolTable, windows: list[tuple[int, int]], packing: Packing) -> Table:
-    """`rungs[p]` weighs the rolls in which just the top p dice are above the current face.
+def walk(pool: PoolTable, windows: list[tuple[int, int]], packing: Packing) -> JointWeights:
+    """`by_placed[p]` weighs the rolls in which just the top p dice are above the current face.
 
-    No reading sees the top `skip` dice, so the rungs up to there are binomial and need not be kept. Nor does one
+    No reading sees the top `skip` dice, so the weights up to there are binomial and need not be kept. Nor does one
     see below the top `need`, so rolls that get that far are done.
     """
     ((weights, dice),) = pool.kinds
     ring, total = packing.ring, sum(weights)
     skip, need = dice - max(high for _, high in windows), dice - min(low for low, _ in windows)
     columns = [[step * packing.strides[place] for step in digit.steps] for place, digit in packing.digits.items()]
-    rungs: dict[int, Polynomial] = {}
+    by_placed: dict[int, Polynomial] = {}
     done = ring.make({0: 0})
     above, unseen = 0, pool.total
     for steps, faces in groupby(reversed(range(len(weights))), key=lambda face: [column[face] for column in columns]):
@@ -42,7 +42,7 @@ def ladder(pool: PoolTable, windows: list[tuple[int, int]], packing: Packing) ->
         unseen = still_unseen
 
         onward = {now: ring.shift(ring.make({0: ways}), exponents[now]) for now, ways in entering.items()}
-        for placed, poly in rungs.items():
+        for placed, poly in by_placed.items():
             left = dice - placed
             enough = (weight + below) ** left
             for now in range(placed, need) if below else ():
@@ -53,11 +53,11 @@ def ladder(pool: PoolTable, windows: list[tuple[int, int]], packing: Packing) ->
                     poly = ring.shift(poly, adds[now - skip])
             limits.check_size(sum(map(ring.length, onward.values())) // 3, pool.bits)
             done += (poly if below else ring.shift(poly, exponents[need] - exponents[placed])) * enough
-        rungs = onward
+        by_placed = onward
     return packing.unpack(ring.terms(done))
 
 
 def cost(pool: PoolTable, windows: list[tuple[int, int]], packing: Packing) -> int:
-    """At each level, every rung passes its polynomial to every later one."""
+    """At each level, every number of dice placed passes its polynomial to every later one."""
     need = pool.size - min(low for low, _ in windows)
     return packing.unpacking + packing.levels * comb(need + 2, 2) * packing.shifting

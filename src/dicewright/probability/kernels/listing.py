@@ -2,7 +2,7 @@
 
 from math import comb
 
-from dicewright.probability.kernels.packing import Table
+from dicewright.probability.kernels.packing import JointWeights
 from dicewright.probability.kernels.size import count_hands
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import Hand
@@ -25,7 +25,7 @@ def hands(pool: PoolTable) -> dict[Hand, int]:
     return complete
 
 
-def every_hand(pool: PoolTable) -> Table:
+def every_hand(pool: PoolTable) -> JointWeights:
     return {(hand,): weight for hand, weight in hands(pool).items()}
 
 

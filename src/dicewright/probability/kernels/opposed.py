@@ -2,11 +2,11 @@
 
 from math import comb
 
-from dicewright.probability.kernels.packing import Table
+from dicewright.probability.kernels.packing import JointWeights
 from dicewright.probability.pool_table import PoolTable
 
 
-def wins(mine: PoolTable, my_view: tuple[int, int], theirs: PoolTable, their_view: tuple[int, int]) -> Table:
+def wins(mine: PoolTable, my_view: tuple[int, int], theirs: PoolTable, their_view: tuple[int, int]) -> JointWeights:
     """Walk down the faces, placing their dice and then mine: my die wins if its partner is not yet placed.
 
     The state is how many dice each side has placed. Its weight is a polynomial in the number of wins, held as

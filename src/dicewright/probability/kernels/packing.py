@@ -16,7 +16,8 @@ from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.rationals import whole_weights
 from dicewright.probability.readings import SCORED, Asked, Reading, scorer, window
 
-Table = dict[tuple[Any, ...], int]
+JointWeights = dict[tuple[Any, ...], int]
+"""What a kernel gives: the weight of each combination of the readings' values."""
 Polynomial = Any
 
 _SHORT_BYTES = 25_000
@@ -137,7 +138,7 @@ class Packing:
         columns = [[step * self.strides[place] for step in digit.steps] for place, digit in self.digits.items()]
         return columns[0] if len(columns) == 1 else list(map(sum, zip(*columns, strict=True)))
 
-    def unpack(self, terms: Iterable[tuple[int, int]]) -> Table:
+    def unpack(self, terms: Iterable[tuple[int, int]]) -> JointWeights:
         """The packed readings' values, from a polynomial's terms."""
         listed = list(terms)
         columns = []

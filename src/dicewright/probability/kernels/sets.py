@@ -5,14 +5,14 @@ from math import comb, factorial
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
-from dicewright.probability.kernels.packing import Table
+from dicewright.probability.kernels.packing import JointWeights
 from dicewright.probability.pool_table import PoolTable
 
 
-def largest_set(pool: PoolTable) -> Table:
+def largest_set(pool: PoolTable) -> JointWeights:
     ((weights, dice),) = pool.kinds
     groups, total = Counter(weights), sum(weights)
-    table: Table = {}
+    table: JointWeights = {}
     smaller = 0
     for most in range(-(-dice // len(weights)), dice // 2 + 1):
         even = len(groups) == 1
@@ -55,13 +55,13 @@ def is_numbered(pool: PoolTable) -> bool:
     return len(set(weights)) == 1 and all(face == pool.faces[0] + at for at, face in enumerate(pool.faces))
 
 
-def longest_run(pool: PoolTable) -> Table:
+def longest_run(pool: PoolTable) -> JointWeights:
     """Count the patterns of faces present and absent, times the rolls that show just those faces."""
     ((weights, dice),) = pool.kinds
     sides = len(weights)
     most = min(dice, sides)
     onto = [fmpz.stirling_s2(dice, present) * factorial(present) for present in range(most + 1)]
-    table: Table = {}
+    table: JointWeights = {}
     shorter = 0
     for longest in range(1, most + 1):
         # The absent faces leave gaps, one more than there are of them, and each gap holds a run of 0 to `longest`.

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from flint import fmpz
 
 from dicewright.basics import limits
-from dicewright.probability.kernels.packing import Table
+from dicewright.probability.kernels.packing import JointWeights
 from dicewright.probability.kernels.size import multisets
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import SCORED, Asked, answer, as_sifted, scorer
@@ -331,7 +331,7 @@ class _Walk:
     def _weight(self, lot: _Lot, family: int, faces: list[Any]) -> int:
         return sum(lot.weights[face] for face in faces) if self.families[lot.roll] == family else 0
 
-    def run(self) -> Table:
+    def run(self) -> JointWeights:
         levels, lots, readers = self.small_levels(), self.lots, [reader for reader in self.readers if reader]
         # Dice are counted as weight**k / k!. Each level is scaled by size! to keep that whole.
         scales = [1 if lot.pile is not None else factorial(lot.size) for lot in lots]
@@ -361,7 +361,7 @@ class _Walk:
             sum(lot.size * stride for lot, stride in zip(lots, strides, strict=False)),
             prod(scales) ** max(0, len(levels) - 1),
         )
-        table: Table = {}
+        table: JointWeights = {}
         for memories, weights in states.items():
             if weight := int(weights >> whole):
                 try:
@@ -428,7 +428,7 @@ def _from_the_top(levels: list[tuple[set[Any], list[Any]]]) -> list[tuple[set[An
     return ordered + [level for level, own in zip(levels, numbers, strict=True) if not own]
 
 
-def walk(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> Table:
+def walk(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> JointWeights:
     return _Walk(pools, asked).run()
 
 

@@ -12,13 +12,13 @@ from typing import Any
 
 from dicewright.basics import limits
 from dicewright.probability.distribution import in_proportion
-from dicewright.probability.kernels.packing import DENSE, Table
+from dicewright.probability.kernels.packing import DENSE, JointWeights
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.rationals import Tally
 from dicewright.probability.readings import SCORED, Asked, answer, narrowed, scorer
 from dicewright.probability.stand_ins import Chain, dice_in
 
-Joint = Callable[[Sequence[PoolTable], Sequence[Asked]], Table]
+Joint = Callable[[Sequence[PoolTable], Sequence[Asked]], JointWeights]
 _Case = tuple[list[tuple[dict[Any, int], int]], int]
 """Ordinary dice with their numbers, and the weight of having just those."""
 
@@ -38,7 +38,7 @@ def as_scores(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> list[Asked]
     return scored
 
 
-def by_cases(pools: Sequence[PoolTable], asked: Sequence[Asked], joint: Joint) -> Table:
+def by_cases(pools: Sequence[PoolTable], asked: Sequence[Asked], joint: Joint) -> JointWeights:
     if any(reading[0] != "spread" and pools[rolls[0]].spreads for rolls, reading in asked):
         return _by_listing(pools, asked, joint)
     if (count := _count_cases(pools)) > _MOST_CASES:
@@ -59,7 +59,7 @@ def cost(pools: Sequence[PoolTable], asked: Sequence[Asked], joint: Joint) -> in
     return _count_cases(pools) * _STEPS_A_CASE
 
 
-def _by_listing(pools: Sequence[PoolTable], asked: Sequence[Asked], joint: Joint) -> Table:
+def _by_listing(pools: Sequence[PoolTable], asked: Sequence[Asked], joint: Joint) -> JointWeights:
     listed = [joint([pool], [((0,), ("faces", 0, pool.size, None))]) for pool in pools]
     limits.check_size(prod(map(len, listed)), sum(pool.bits for pool in pools))
     table: Counter[tuple[Any, ...]] = Counter()

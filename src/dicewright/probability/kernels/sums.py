@@ -1,10 +1,10 @@
 """Sums and counts of a whole pool: a product of powers of polynomials."""
 
-from dicewright.probability.kernels.packing import DENSE, Packing, Table
+from dicewright.probability.kernels.packing import DENSE, JointWeights, Packing
 from dicewright.probability.pool_table import PoolTable
 
 
-def whole_pool(pool: PoolTable, packing: Packing) -> Table:
+def whole_pool(pool: PoolTable, packing: Packing) -> JointWeights:
     ring, exponents = packing.ring, packing.exponents()
     product = ring.make({0: 1})
     for weights, count in pool.kinds:

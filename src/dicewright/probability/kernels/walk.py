@@ -10,7 +10,7 @@ from math import comb, gcd, prod
 from typing import Any, NamedTuple
 
 from dicewright.basics import limits
-from dicewright.probability.kernels.packing import Packing, Table
+from dicewright.probability.kernels.packing import JointWeights, Packing
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import Asked, window
 
@@ -151,7 +151,7 @@ class _Walk:
         groups = groupby(reversed(range(len(faces))), key=lambda rank: [digit.steps[rank] for digit in digits])
         return [[faces[rank] for rank in ranks] for _, ranks in groups]
 
-    def run(self) -> Table:
+    def run(self) -> JointWeights:
         levels, ring = self.levels()[:: -1 if self.upward else 1], self.packing.ring
         seen = [view for views in self.views for view in views]
         descents = [
@@ -217,10 +217,10 @@ class _Walk:
             found.append((lower, prod(ways), exponent, shown))
         return found
 
-    def table(self, states: dict[Any, Any]) -> Table:
+    def table(self, states: dict[Any, Any]) -> JointWeights:
         order = [*self.packing.digits, *self.remembered]
         places = sorted(range(len(order)), key=order.__getitem__)
-        table: Table = {}
+        table: JointWeights = {}
         for (_, memory), weights in states.items():
             known = tuple(value(last) for (_, _, value), last in zip(self.memories, memory, strict=True))
             for packed, weight in self.packing.unpack(self.packing.ring.terms(weights)).items():
@@ -231,7 +231,7 @@ class _Walk:
         return table
 
 
-def walk(pools: Sequence[PoolTable], asked: Sequence[Asked], packing: Packing) -> Table:
+def walk(pools: Sequence[PoolTable], asked: Sequence[Asked], packing: Packing) -> JointWeights:
     return _Walk(pools, asked, packing).run()
 
 

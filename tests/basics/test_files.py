@@ -1,13 +1,17 @@
 """Every kind of file gives the same result however it was saved."""
 
+import errno
 import os
+import tomllib
 import unicodedata
+from decimal import Decimal
+from random import Random
 
 import pytest
 
 from dicewright import DicewrightError
 from dicewright.basics.documents import read_document
-from dicewright.basics.files import read_text, write_whole
+from dicewright.basics.files import decode, read_text, write_whole
 
 FILES = {
     ".toml:Épée": '["Épée"]\nharm = "mid - 1"\n"9-12" = { harm = 2 }\n',
@@ -19,6 +23,7 @@ SAVED = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "utf-32": lambda text: text.encode("utf-32"),
     "windows-1252": lambda text: text.encode("cp1252"),
     "accents apart": lambda text: unicodedata.normalize("NFD", text).encode(),
     "fenced": lambda text: f"```text\n{text}```\n".encode(),
@@ -51,6 +56,20 @@ def test_files_that_cannot_be_read(tmp_path, data, words):
         read_text(tmp_path / "a.toml")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        'output 2d6 named "ÅÄÖ"' + "\noutput d20 + 5\n",
+        "d4;Trésor\n1–2;½ épée\n3;5 €\n4;«Größe»\n",
+        *(f'# coding: {said}\nfrom dicewright import *\nx = Die(["épée", "bête"])\n' for said in ("cp1252", "utf-8")),
+    ],
+)
+def test_signs_accents_and_a_coding_line_do_not_mislead(text, encoding):
+    assert decode(text.encode(encoding), "a") == text
+
+
 def test_a_missing_file_gets_a_suggestion(tmp_path):
     (tmp_path / "abilities.toml").touch()
     with pytest.raises(DicewrightError, match=r"did you mean abilities\.toml"):
@@ -59,6 +78,35 @@ def test_a_missing_file_gets_a_suggestion(tmp_path):
 
 def test_quotes_inside_text_are_left_alone():
     assert read_document('about = "a “big” hit – ouch" # it’s “fine', "a").values == {"about": "a “big” hit – ouch"}
+
+
+@pytest.mark.parametrize("pasted", ["", "\nb = “c”"])
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [('a = ["""q"""", "TRUE – x"]', ['q"', "TRUE – x"]), ("a = 1e+0001", 10), ("a = 25e-0_0_0_2", Decimal("0.25"))],
+)
+def test_valid_toml_is_not_mended(text, value, pasted):
+    assert read_document(text + pasted, "a").values["a"] == value
+
+
+def test_whatever_tomllib_accepts_keeps_its_meaning_even_beside_a_pasted_line():
+    random, valid = Random(1), 0
+    pieces = ['"', '""', "'", "''", "\\", '\\"', "\n", "#", " TRUE ", "–", "“", "”", "‘", "’", "×", "q"]
+
+    def string():
+        quote = random.choice(['"', "'", '"""', "'''"])
+        return quote + "".join(random.choices(pieces, k=random.randrange(5))) + quote
+
+    for _ in range(1200):
+        text = f"a = [{string()}, {string()}] # {random.choice(pieces)}\n"
+        try:
+            values = tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            continue
+        valid += 1
+        assert read_document(f"True = 1\n{text}", "a").values == {"True": 1, **values}
+        assert read_document(f"{text}b = “c”", "a").values == {**values, "b": "c"}
+    assert valid > 200
 
 
 @pytest.mark.parametrize(
@@ -79,4 +127,24 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", disk_full)
     with pytest.raises(DicewrightError, match="No space"):
         write_whole(tmp_path / "out.csv", "new")
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.csv", "old")]
+
+
+def test_a_read_only_file_is_not_replaced(run, tmp_path):
+    write_whole(tmp_path / "out.csv", "old")
+    (tmp_path / "out.csv").chmod(0o444)
+    ran = run("odds", "d6", "--output", tmp_path / "out.csv")
+    assert ran.code and "out.csv: it is read-only" in ran.err
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.csv", "old")]
+
+
+def test_a_file_that_another_program_holds_open_is_named_as_the_cause(tmp_path, monkeypatch):
+    def sharing_violation(*_):
+        raise PermissionError(errno.EACCES, "The process cannot access the file", None, 32)
+
+    write_whole(tmp_path / "out.csv", "old")
+    monkeypatch.setattr(os, "replace", sharing_violation)
+    with pytest.raises(DicewrightError, match=r"out\.csv: another program has it open") as refusal:
+        write_whole(tmp_path / "out.csv", "new")
+    assert "folder" not in refusal.value.hint
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.csv", "old")]

@@ -91,6 +91,9 @@ def test_every_example_starts_and_typed_text_can_be_saved_opened_and_brought_bac
     (tmp_path / "mine.py").write_text(SECOND_CHANCE.replace("d(6)", "d(8)"), encoding="utf-16", newline="\r\n")
     page.locator("#python-file").set_input_files(tmp_path / "mine.py")
     expect(figure(page, "mean")).to_have_text("4.50")
+    (tmp_path / "picture.py").write_bytes(b"PK\3\4\0\0\0\0")
+    page.locator("#python-file").set_input_files(tmp_path / "picture.py")
+    expect(page.get_by_text("picture.py is not a text file")).to_be_visible()
     page.locator("#earlier button", has_text="def chances").first.click()
     expect(figure(page, "mean")).to_have_text("3.50")
 

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from dicewright.basics import limits
@@ -20,9 +21,16 @@ M = TypeVar("M", bound="BaseModel")
 FORMAT = 1
 """The newest version of the ability, sheet and claim formats."""
 
-_PASTED = re.compile(
-    r"""(#[^\n]*|"{3}.*?"{3}|'{3}.*?'{3}|"(?:\\.|[^"\\\n])*"|'[^'\n]*')|([“„][^“”"\n]*[”“"]|‘[^‘’\n]*’|\w+|.)""", re.S
+_COMMENT_OR_STRING = "|".join(
+    [
+        r"#[^\n]*",
+        r'"{3}(?:\\.|[^"\\]|"(?!""))*+"{0,5}',  # Up to two quotes of its own may touch the three that end it.
+        r"'{3}(?:[^']|'(?!''))*+'{0,5}",
+        r'(?<!\\)"(?:\\.|[^"\\\n])*+"',
+        r"'[^'\n]*'",
+    ]
 )
+_PASTED = rf"""(?s)({_COMMENT_OR_STRING})|([“„][^“”"\n]*[”“"]|‘[^‘’\n]*’|\w+|.)"""
 _TOML_HINT = (
     'write each line as key = "text" or key = 3, with quotes round any other key or value, such as "9+" or "5%"'
 )
@@ -132,7 +140,7 @@ def read_document(text: str, source: str) -> Section:
 
 def _parse(text: str, source: str) -> dict[str, Any]:
     try:
-        values = tomllib.loads(_PASTED.sub(_mend, text), parse_float=_decimal)
+        values = _load(text, source)
         _check_nesting(values, source)
     except RecursionError:
         limits.check_nesting(limits.NESTING + 1, Place(source))
@@ -146,6 +154,15 @@ def _parse(text: str, source: str) -> dict[str, Any]:
     return values
 
 
+def _load(text: str, source: str) -> dict[str, Any]:
+    """Only text that is not TOML as it stands is mended."""
+    load = partial(tomllib.loads, parse_float=partial(_decimal, source))
+    try:
+        return load(text)
+    except tomllib.TOMLDecodeError:
+        return load(re.sub(_PASTED, _mend, text))
+
+
 def _mend(match: re.Match[str]) -> str:
     """Outside strings and comments, undo a word processor's quotes, dashes, spaces and capitals."""
     kept, loose = match.groups()
@@ -156,11 +173,12 @@ def _mend(match: re.Match[str]) -> str:
     return loose.lower() if loose.lower() in ("true", "false") else straighten(loose)
 
 
-def _decimal(text: str) -> Decimal:
-    number = Decimal(text) if len(text.lower().partition("e")[2]) < 5 else Decimal("nan")
-    if not number.is_finite():
-        raise ValueError(f"{shorten(text)} is not a usable number")
-    return number
+def _decimal(source: str, text: str) -> Decimal:
+    exponent = text.lower().partition("e")[2].replace("_", "").lstrip("+-0")
+    if len(exponent) > 4 or not Decimal(text).is_finite():
+        hint = "write a number such as 3 or 0.25, with an exponent of four digits at most"
+        raise DicewrightError(f"{shorten(text)} is not a usable number", place=Place(source), hint=hint)
+    return Decimal(text)
 
 
 def _check_nesting(values: dict[str, Any], source: str) -> None:

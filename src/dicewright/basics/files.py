@@ -1,10 +1,11 @@
 """The one way that users' files are read and written, however an editor saved them."""
 
-import codecs
+import errno
 import os
 import re
 import unicodedata
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 from dicewright.basics import limits
@@ -12,16 +13,11 @@ from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.text import suggest
 
 _FENCED = re.compile(r"(\s*)```\w* *(\n.*\n)```", re.S)
-_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
-    """A file's text with Unix line ends, from UTF-8, UTF-16 or Windows-1252."""
+    """A file's text with Unix line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
     name = os.fspath(path)
     try:
         with open(_existing(name), "rb") as file:
@@ -34,14 +30,16 @@ def read_text(path: str | os.PathLike[str]) -> str:
 
 
 def decode(data: bytes, source: str) -> str:
+    """The one place where users' bytes become text."""
+    from charset_normalizer import from_bytes
+
     if len(data) > limits.TEXT_BYTES:
         raise limits.over("text size", "more", "1 MB", "split it into smaller files", Place(source))
-    for encoding in _encodings(data):
-        with suppress(UnicodeDecodeError):
-            text = data.decode(encoding)
-            if "\0" not in text:
-                return tidy(text)
-    raise DicewrightError(f"{source} is not a text file", hint="save it as plain text, in UTF-8")
+    # Rules and tables are too full of signs for a threshold meant for prose, and editors ignore a coding line.
+    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False).best()
+    if best is None or "\0" in str(best):
+        raise DicewrightError(f"{source} is not a text file", hint="save it as plain text, in UTF-8")
+    return tidy(str(best))
 
 
 def tidy(text: str) -> str:
@@ -49,13 +47,6 @@ def tidy(text: str) -> str:
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     fenced = _FENCED.fullmatch(text.rstrip())
     return unicodedata.normalize("NFC", fenced[1] + fenced[2] if fenced else text)
-
-
-def _encodings(data: bytes) -> list[str]:
-    marked = [encoding for mark, encoding in _MARKS if data.startswith(mark)]
-    if marked or b"\0" not in data:
-        return marked or ["utf-8", "cp1252"]
-    return ["utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"] * (data.count(0) > len(data) // 4)
 
 
 def _existing(name: str) -> str:
@@ -83,16 +74,37 @@ def write_whole(path: str | os.PathLike[str], content: str | bytes) -> None:
         if os.path.exists(name) and not os.path.isfile(name):  # A pipe or a device must not be replaced.
             Path(name).write_bytes(data)
             return
+        if _is_read_only(target):
+            raise _cannot_write(name, "it is read-only", "allow writing to it, or choose another name")
         with open(draft, "xb") as file:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if os.path.exists(target):
             os.chmod(draft, os.stat(target).st_mode)
-        os.replace(draft, target)
+        _replace(draft, target, name)
     except OSError as error:
         hint = "check that the folder exists, has room and may be written to"
-        raise DicewrightError(f"cannot write {name}: {error.strerror}", hint=hint) from None
+        raise _cannot_write(name, error.strerror, hint) from None
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+def _is_read_only(path: str) -> bool:
+    """Replacing a file asks only its folder's leave. The mode counts too, since `access` lets root do anything."""
+    return os.path.exists(path) and not (os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222)
+
+
+def _replace(draft: str, target: str, name: str) -> None:
+    try:
+        os.replace(draft, target)
+    except OSError as error:
+        # The folder has just taken the draft. Windows' sharing violation arrives as EACCES, or over a network as EBUSY.
+        if error.errno not in (errno.EACCES, errno.EBUSY):
+            raise
+        raise _cannot_write(name, "another program has it open", "close it there, or choose another name") from None
+
+
+def _cannot_write(name: str, reason: str | None, hint: str) -> DicewrightError:
+    return DicewrightError(f"cannot write {name}: {reason}", hint=hint)

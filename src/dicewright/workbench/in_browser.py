@@ -1,11 +1,13 @@
 """The handler as a Web Worker calls it. Typed Python is welcome here: it runs on the machine of whoever typed it."""
 
+import json
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.files import decode
 from dicewright.report.json_results import dump
 from dicewright.workbench import jobs
 from dicewright.workbench.handler import attempt, handle
@@ -38,7 +40,8 @@ class Handler:
         sys.path_importer_cache.clear()
 
     def answer(self, route: str, body: str) -> tuple[int, bytes]:
-        return _answered(partial(handle, route, body.encode(), self._shelf), page_error)
+        job = partial(_opened, body) if route == "decode" else partial(handle, route, body.encode(), self._shelf)
+        return _answered(job, page_error)
 
     def gallery(self) -> tuple[int, bytes]:
         def listed() -> bytes:
@@ -50,6 +53,12 @@ class Handler:
             return error_json(error) | {"missing": isinstance(error.__context__, ImportError | FileNotFoundError)}
 
         return _answered(listed, worded)
+
+
+def _opened(body: str) -> bytes:
+    """The text of a file that the reader picked, in UTF-8."""
+    file = json.loads(body)
+    return decode(bytes(file["bytes"]), file["name"]).encode()
 
 
 def _answered(job: Callable[[], bytes], worded: Callable[[DicewrightError], dict[str, Any]]) -> tuple[int, bytes]:

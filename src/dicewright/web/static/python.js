@@ -2,6 +2,7 @@
 
 import { TYPED_PYTHON } from "./backend.js";
 import { $, button, fill, make, rebuild, save, toast } from "./dom.js";
+import { send, stopEverything } from "./requests.js";
 import { editors, onType } from "./sources.js";
 import { DRAFTS, addExamples } from "./starters.js";
 import { freshSettings, known, onChange, state, switchRule, update } from "./state.js";
@@ -17,23 +18,18 @@ function open(python, name = null) {
   switchRule({ ...freshSettings(), python, mechanic: "" });
 }
 
-/** However an editor saved it: UTF-8, UTF-16 with its mark, or Windows-1252. */
-function decoded(bytes) {
-  const marked = { "255,254": "utf-16le", "254,255": "utf-16be" }[bytes.slice(0, 2).join()];
-  try {
-    return new TextDecoder(marked ?? "utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder("windows-1252").decode(bytes);
-  }
-}
-
+/** Python decodes it, so that a file opens here as it does on the command line. */
 async function openFile({ target }) {
   const [file] = target.files;
   if (!file) return;
-  const text = file.size <= MOST_BYTES && decoded(new Uint8Array(await file.arrayBuffer()));
+  const bytes = [...new Uint8Array(await file.slice(0, MOST_BYTES + 1).arrayBuffer())];
   target.value = ""; // So that the same file can be opened again.
-  if (text === false || text.includes("\0")) toast(`${file.name} was not opened: a rule file is plain text, of 1 MB at most.`);
-  else open(text.replace(/\r\n?/g, "\n"), file.name);
+  stopEverything(); // Python does one thing at a time, and the rule in hand is about to go.
+  try {
+    open(await (await send("decode", { name: file.name, bytes })).text(), file.name);
+  } catch (problem) {
+    toast(`The file was not opened: ${problem.message}.`);
+  }
 }
 
 /** The Python that the present view would run, and that has not been allowed to. The server would refuse it anyway. */

@@ -55,6 +55,7 @@ def tour() -> None:
     ]
     views += [{"view": "at_least", "variants": rules}]
     requests = [("view", view) for view in views] + [("describe", gambit), ("scout", gambit)]
+    requests += [("decode", {"name": "rules.py", "bytes": list("é".encode("utf-16"))})]
     requests += [("roll", {**rule, "seed": 1}) for rule in (gambit, rules[0], {"python": RULE, "maximize": "value"})]
     for status, answer in [handler.gallery(), *(handler.answer(route, json.dumps(body)) for route, body in requests)]:
         if status != 200:

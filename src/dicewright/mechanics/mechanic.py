@@ -17,7 +17,6 @@ from dicewright.engine.exact_odds import exact_odds
 from dicewright.expressions import Measure
 from dicewright.mechanics.as_die import die_of
 from dicewright.mechanics.plays import play, simulate
-from dicewright.mechanics.solution import Solution, solve
 from dicewright.play.simulating import Estimate
 from dicewright.play.transcript import Play
 from dicewright.probability.dice import Pool, Unrolled
@@ -31,6 +30,8 @@ from dicewright.rules.user_code import place_of_function
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    from dicewright.mechanics.solution import Solution
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -116,11 +117,13 @@ class Mechanic(Generic[P, R]):
         depth: int | None = None,
         tolerance: float | Fraction | None = None,
         by: Collection[str] = (),
-    ) -> Solution:
+    ) -> "Solution":
         """The play that gives the highest, or the lowest, mean of an objective.
 
         A `tolerance` gives up exact fractions for speed. The variables in `by` are known at every decision.
         """
+        from dicewright.mechanics.solution import solve  # Odds and rolls need not load the solver.
+
         return warned(solve(self, maximize, minimize, depth, tolerance, by))
 
     def _refuse(self, *_: object) -> NoReturn:

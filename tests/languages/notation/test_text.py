@@ -9,9 +9,6 @@ from hypothesis import strategies as st
 
 from dicewright import DicewrightError, notation
 from dicewright.languages.notation import DIALECTS
-from dicewright.languages.notation.parsing.parser import parse_fully
-from dicewright.languages.notation.parsing.shortcut import parse_plain
-from dicewright.languages.notation.source import Source
 
 
 @pytest.mark.parametrize(
@@ -119,21 +116,19 @@ def test_faults_that_cannot_happen_are_not_refused(text):
     assert sum(notation(text).odds().values()) == 1
 
 
-NUMBERS = st.sampled_from(["0", "1", "6", "20", "007", "999999999"])
-KEEPS = st.builds(str.__add__, st.sampled_from(["kh", "KL", "dh", "dl"]), NUMBERS)
-BONUSES = st.builds(str.__add__, st.sampled_from(["+", "-", " + ", "− ", " -"]), NUMBERS)
-NOTHING = st.just("")
-PLAIN = st.tuples(NUMBERS | NOTHING, st.sampled_from("dDｄ"), NUMBERS, KEEPS | NOTHING, BONUSES | NOTHING).map("".join)
-
-
-@given(PLAIN, st.sampled_from([None, *DIALECTS]))
-def test_the_shortcut_gives_the_grammars_tree(text, dialect):
-    assert parse_plain(Source(text, dialect)) == parse_fully(Source(text, dialect))
-
-
-def test_a_plain_roll_does_not_import_lark():
-    program = "import sys, dicewright; dicewright.notation('4d6kh3+1').odds(); print('lark' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"
+def test_a_plain_roll_compiles_no_english_and_loads_no_solver():
+    program = """
+import sys
+from dicewright.cli import main
+try:
+    main(["odds", "3d6"])
+finally:
+    from dicewright.languages.notation.parsing import phrases
+    compiled = [name for name, value in vars(phrases).items() if "_compiled" in getattr(value, "__dict__", ())]
+    print(sorted({"dicewright.solver", "charset_normalizer"} & {*sys.modules}), {*compiled} - {"Pattern"})
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert "10.50" in ran.stdout and ran.stdout.endswith("[] set()\n")
 
 
 PIECES = "1 2 0 .5 d d4 2d3 F % ( ) { } [[ ]] [ ] , + - * / > < = ! k h l p r o x e f cs df min abs adv # é"

@@ -14,7 +14,6 @@ from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.files import tidy
 from dicewright.languages.anydice.outputs import output_mechanic
 from dicewright.languages.anydice.parsing.syntax import Source, Span
-from dicewright.languages.anydice.running.interpreter import interpret
 from dicewright.languages.anydice.running.run import Doubts
 from dicewright.mechanics.mechanic import Mechanic
 
@@ -27,6 +26,9 @@ def run_anydice(text: str, source: str | None = None) -> list[Mechanic[[], int]]
     `source` is the name of the program's file, for errors. The work is done here: `odds()` only hands over the
     result, and `play()` draws from it. A mechanic's `notes` list the doubtful steps behind it.
     """
+    # Lark is slow to import, and `from dicewright import *` should not wait for it.
+    from dicewright.languages.anydice.running.interpreter import interpret
+
     if not isinstance(text, str):
         hint = "pass the program itself, as in run_anydice(path.read_text())"
         raise DicewrightError(f"an AnyDice program is text, not {type(text).__name__}", hint=hint)

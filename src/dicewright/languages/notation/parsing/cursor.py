@@ -7,15 +7,13 @@ from typing import Any, NamedTuple
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import listing, printable
-from dicewright.languages.notation.parsing.patterns import (
-    pattern,
-)
+from dicewright.languages.notation.parsing.patterns import Pattern
 from dicewright.languages.notation.parsing.syntax import Piece
 from dicewright.languages.notation.source import Source, Span
 
-_SPACE = pattern(r" *+")
-NUMBER = pattern(r"\d*+\.\d++|\d++")
-LETTERS = pattern(r"[a-z]++")
+_SPACE = Pattern(r" *+")
+NUMBER = Pattern(r"\d*+\.\d++|\d++")
+LETTERS = Pattern(r"[a-z]++")
 
 
 class After(Enum):
@@ -55,7 +53,7 @@ class Cursor:
             self.at = spaces.end()
         return self.at < len(self.text)
 
-    def match(self, wanted: re.Pattern[str], at: int | None = None) -> re.Match[str] | None:
+    def match(self, wanted: Pattern, at: int | None = None) -> re.Match[str] | None:
         return wanted.match(self.text, self.at if at is None else at)
 
     def add(self, kind: str, end: int, after: After, detail: Any = None) -> None:

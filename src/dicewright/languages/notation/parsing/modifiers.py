@@ -12,7 +12,7 @@ from dicewright.languages.notation.parsing.patterns import (
     MARKED_NAME,
     MODIFIERS,
     SIDES,
-    pattern,
+    Pattern,
 )
 from dicewright.languages.notation.parsing.syntax import Modifier
 from dicewright.languages.notation.source import Span
@@ -21,11 +21,11 @@ from dicewright.languages.notation.source import Span
 ALONE = r"(?!\.\d| *+[dw]" + SIDES + ")"
 _NAMED = f"{MARKED_NAME}|{BRACKETED_NAME}"
 
-MODIFIER = pattern(r"!!|!p(?![lh])|!|" + MODIFIERS)
-_SEVERAL_MODIFIERS = pattern(f"(?:{MODIFIERS}){{2,8}}" + r"(?=[\d<>=!])")
-CONDITION = pattern(rf"(?P<gap> *+)(?P<sign>[<>]=?|=) *+(?P<number>-?\d++(?!\.\d)|{_NAMED}|{BARE_NAME})")
-_AMOUNT = pattern(rf"(?P<sign>)(?P<number>\d++(?!\.\d)|{_NAMED}| ++(?:\d++|{MARKED_NAME}){ALONE})")
-_NEGATIVE = pattern(r"(?P<sign>) *+(?P<number>-\d++)(?!\.\d)")
+MODIFIER = Pattern(r"!!|!p(?![lh])|!|" + MODIFIERS)
+_SEVERAL_MODIFIERS = Pattern(f"(?:{MODIFIERS}){{2,8}}" + r"(?=[\d<>=!])")
+CONDITION = Pattern(rf"(?P<gap> *+)(?P<sign>[<>]=?|=) *+(?P<number>-?\d++(?!\.\d)|{_NAMED}|{BARE_NAME})")
+_AMOUNT = Pattern(rf"(?P<sign>)(?P<number>\d++(?!\.\d)|{_NAMED}| ++(?:\d++|{MARKED_NAME}){ALONE})")
+_NEGATIVE = Pattern(r"(?P<sign>) *+(?P<number>-\d++)(?!\.\d)")
 
 _EXPLOSIONS = ("!", "!!", "!p", "x", "xo", "e")
 _BY_RANK = ("kh", "kl", "dh", "dl", "d", "ph", "pl")

@@ -11,16 +11,16 @@ from dicewright.languages.notation.parsing.patterns import (
     BARE_NAME,
     BRACKETED_NAME,
     MARKED_NAME,
-    pattern,
+    Pattern,
 )
 from dicewright.languages.notation.source import Span
 
-_THOUSANDS = pattern(r"[1-9]\d{0,2}+(?:,\d{3}){1,20}+(?:\.\d++)?(?!,?\d| *+[dw]\d)")
-_AVERAGE = pattern(AVERAGE)
-_PLAIN_DICE = pattern(r"\( *+(?P<count>\d{1,9})?d(?P<sides>\d{1,9}) *+(?P<bonus>[-+] *+\d{1,9})? *+\)")
-_MARKED_NAME, _BARE_NAME, _BRACKETED_NAME = map(pattern, (MARKED_NAME, BARE_NAME, BRACKETED_NAME))
-_MISTAKEN_FOR_A_NAME = pattern(r"@?(?P<count>[a-z])d(?:(?P<sides>\d++)\w*+|[xy])|x\d++")
-_FACE = pattern(r" *+([-+]?) *+(\d++) *+([,}])")
+_THOUSANDS = Pattern(r"[1-9]\d{0,2}+(?:,\d{3}){1,20}+(?:\.\d++)?(?!,?\d| *+[dw]\d)")
+_AVERAGE = Pattern(AVERAGE)
+_PLAIN_DICE = Pattern(r"\( *+(?P<count>\d{1,9})?d(?P<sides>\d{1,9}) *+(?P<bonus>[-+] *+\d{1,9})? *+\)")
+_MARKED_NAME, _BARE_NAME, _BRACKETED_NAME = map(Pattern, (MARKED_NAME, BARE_NAME, BRACKETED_NAME))
+_MISTAKEN_FOR_A_NAME = Pattern(r"@?(?P<count>[a-z])d(?:(?P<sides>\d++)\w*+|[xy])|x\d++")
+_FACE = Pattern(r" *+([-+]?) *+(\d++) *+([,}])")
 
 
 def scan_number(cursor: Cursor, number: re.Match[str]) -> None:

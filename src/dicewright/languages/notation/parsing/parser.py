@@ -71,7 +71,7 @@ def _grammar() -> Lark:
     return Lark(text, parser="lalr", lexer=_Scanned, transformer=_Builder())
 
 
-def parse_fully(source: Source) -> Parsed:
+def parse_text(source: Source) -> Parsed:
     scanner = Scanner(source)
     pieces = scanner.scan()
     try:

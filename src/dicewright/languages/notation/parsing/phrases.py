@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from dicewright.languages.notation.parsing.patterns import AVERAGE, DICE, MARKED_NAME, pattern
+from dicewright.languages.notation.parsing.patterns import AVERAGE, DICE, MARKED_NAME, Pattern
 from dicewright.languages.notation.source import Span
 
 _MOST_WORDS = 8
@@ -38,33 +38,33 @@ _RANKED = (
 )
 _VERB = r"(?:(?P<drop>drop(?:ping)?|discard(?:ing)?|remov(?:e|ing)|ignor(?:e|ing)|minus)|keep(?:ing)?|tak(?:e|ing)) ++"
 
-_KEEP = pattern(_VERB + _RANKED)
-_KEEP_SOME = pattern(rf"(?:(?P<drop>drop)|keep|best|highest) ++(?P<before>{_FEW})(?: ++(?:die|dice)\b)?{_CLEAN}")
+_KEEP = Pattern(_VERB + _RANKED)
+_KEEP_SOME = Pattern(rf"(?:(?P<drop>drop)|keep|best|highest) ++(?P<before>{_FEW})(?: ++(?:die|dice)\b)?{_CLEAN}")
 # As in "take the best offer", these words are only about dice if no other noun follows.
-_EVERYDAY, _ENDED = pattern("tak|remov|ignor|best|worst|lower|higher"), pattern(_CLEAN)
-_OTHER_END = pattern(rf" ++(?:and|&) ++{_RANKED}")
-_LESS_AN_END = pattern(r"- *+(?P<before>\d{1,9}+)? *+(?P<end>lowest|highest|l|h)(?u:\b)")
-_EDGE = pattern(r"(?P<with>(?:with|at) ++|w/ *+)?(?P<word>advantage|disadvantage|disadv|adv|dis)\b(?![-'’])")
-_LIMIT = pattern(
+_EVERYDAY, _ENDED = Pattern("tak|remov|ignor|best|worst|lower|higher"), Pattern(_CLEAN)
+_OTHER_END = Pattern(rf" ++(?:and|&) ++{_RANKED}")
+_LESS_AN_END = Pattern(r"- *+(?P<before>\d{1,9}+)? *+(?P<end>lowest|highest|l|h)(?u:\b)")
+_EDGE = Pattern(r"(?P<with>(?:with|at) ++|w/ *+)?(?P<word>advantage|disadvantage|disadv|adv|dis)\b(?![-'’])")
+_LIMIT = Pattern(
     r"(?:(?:to|with) ++a ++)?(?P<word>min|max)(?:imum|\.)?(?: ++of|:)? ++(?P<number>-?\d{1,9}+)(?![.,]\d)" + _CLEAN
 )
 _ROLLED = rf"(?:{AVERAGE}|\(? *+{DICE}|{MARKED_NAME}|(?:{_ABILITIES})\b)"
 _NUMBER = r"\d++(?:[.,]\d++)*+"
-_SIGN = pattern(rf"(?P<sign>[-+])(?P<gap> *+)(?=(?P<rolled>{_ROLLED})|{_NUMBER}{_CLEAN})|[*/] *+(?={_NUMBER}{_CLEAN})")
-_SIGN_WORD = pattern(
+_SIGN = Pattern(rf"(?P<sign>[-+])(?P<gap> *+)(?=(?P<rolled>{_ROLLED})|{_NUMBER}{_CLEAN})|[*/] *+(?={_NUMBER}{_CLEAN})")
+_SIGN_WORD = Pattern(
     rf"(?:plus|minus) ++(?={_ROLLED}|\d)|(?:times|multiplied by|divided by) ++(?={_NUMBER}{_CLEAN})"
     rf"|and ++(?={AVERAGE.replace('?P<average>', '')})"
 )
 _SIGNS = {"plus": "+", "and": "+", "minus": "-", "times": "*", "multiplied": "*", "divided": "/"}
 
-_GAP = pattern(r"[ ,;()]*+")
-_PLAIN_WORD = pattern(r"(?u:[^\W\d_])++(?:['’]s)?(?=[ ,;()+*/-])")
-_NOT_A_LABEL = pattern(rf"(?:{_CONDITIONS}|{ACTING}|no|not|never|without|or|but|has|have|gives?|grants?)\b")
-_SMALL_WORD = pattern(r"\b(?:a|an|the|my|your|his|her|their|with|and|then|for|at|from|vs|dc|ac|by|x)\b")
-_KNOWN = pattern(rf"(?:(?:{_LABELS})\b[ ,]*+)*+")
-_CONDITIONAL = pattern(rf"(?:(?!\bplus\b)[^,.;#]){{0,200}}?\b(?:{_CONDITIONS})\b")
-_CLOSED = pattern(r" *+\)")
-_D20 = pattern(r"[dw] *+20(?!\d)")
+_GAP = Pattern(r"[ ,;()]*+")
+_PLAIN_WORD = Pattern(r"(?u:[^\W\d_])++(?:['’]s)?(?=[ ,;()+*/-])")
+_NOT_A_LABEL = Pattern(rf"(?:{_CONDITIONS}|{ACTING}|no|not|never|without|or|but|has|have|gives?|grants?)\b")
+_SMALL_WORD = Pattern(r"\b(?:a|an|the|my|your|his|her|their|with|and|then|for|at|from|vs|dc|ac|by|x)\b")
+_KNOWN = Pattern(rf"(?:(?:{_LABELS})\b[ ,]*+)*+")
+_CONDITIONAL = Pattern(rf"(?:(?!\bplus\b)[^,.;#]){{0,200}}?\b(?:{_CONDITIONS})\b")
+_CLOSED = Pattern(r" *+\)")
+_D20 = Pattern(r"[dw] *+20(?!\d)")
 
 
 class Ranked(NamedTuple):

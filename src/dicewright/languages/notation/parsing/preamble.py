@@ -4,18 +4,18 @@ from typing import NamedTuple
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.languages.notation.dialects import AVRAE
-from dicewright.languages.notation.parsing.patterns import AVERAGE, DICE, DICE_IN_WORDS, pattern
+from dicewright.languages.notation.parsing.patterns import AVERAGE, DICE, DICE_IN_WORDS, Pattern
 from dicewright.languages.notation.source import Source, Span
 
-COMMAND = pattern(r" *+(?:/(?:gm|g|blind|b|self|secret|s|public|p)?|!)r(?:oll)?(?![a-z])")
+COMMAND = Pattern(r" *+(?:/(?:gm|g|blind|b|self|secret|s|public|p)?|!)r(?:oll)?(?![a-z])")
 
-_REPEATING = pattern(r" *+!(?:rr|multiroll) ++(?P<times>\d++) ++(?P<roll>.+)")
-_HIT = pattern(r"\bhit[*_]*+:[*_]*+(?= *+[\d(d])")
+_REPEATING = Pattern(r" *+!(?:rr|multiroll) ++(?P<times>\d++) ++(?P<roll>.+)")
+_HIT = Pattern(r"\bhit[*_]*+:[*_]*+(?= *+[\d(d])")
 _TOPICS = "(?:roll|damage|dmg|attack|healing|initiative)"
-_HEADING = pattern(
+_HEADING = Pattern(
     rf" *+(?u:[^\W\d_])[^:#@\[{{(]{{0,80}}+:[*_]*+|[a-z ]{{1,40}}? (?={AVERAGE})| *+{_TOPICS} (?= *+{DICE})"
 )
-_EDGE = pattern(r" *+(?P<word>(?P<short>adv|dis)|advantage|disadvantage):? ++(?=[\d(]|[dw]\d)")
+_EDGE = Pattern(r" *+(?P<word>(?P<short>adv|dis)|advantage|disadvantage):? ++(?=[\d(]|[dw]\d)")
 
 
 class Preamble(NamedTuple):

@@ -15,7 +15,7 @@ from dicewright.languages.notation.parsing.patterns import (
     MARKED_NAME,
     MODIFIERS,
     SIDES,
-    pattern,
+    Pattern,
 )
 from dicewright.languages.notation.parsing.preamble import COMMAND, read_preamble, repetition
 from dicewright.languages.notation.parsing.syntax import Modifier, Operator, Piece
@@ -25,22 +25,22 @@ from dicewright.languages.notation.source import Source, Span
 MOST_TOKENS = 100_000
 
 _STARTS_TERM = r"[\d({@+-]|\.\d|\[\[|[dw]" + SIDES + r"|[a-z]++ *+\("
-_SIGN = pattern(r"(?P<COMPARE>[=!<>]=|[=<>])|(?P<PLUS_MINUS>[-+])|(?P<POWER>\*\*)|(?P<TIMES>//|[*/%])")
-_BRACKET = pattern(r"\[\[|\]\]|[(){}\]]")
-_FUNCTION = pattern(FUNCTION)
-_D = pattern(r"[dw](?=" + SIDES + ")")
-_SORT = pattern(rf"s(?:a|d(?![hl\d]))?(?![a-z])|s[ad]??(?=(?:{MODIFIERS})(?![a-z]))")
-_TARGET = pattern(rf" *+(-?\d++|{MARKED_NAME}|{BARE_NAME})" + ALONE)
-_FAILURES = pattern(r"f(?![a-z])| ++f *+[\d<>=]")
-_TERM = pattern(f" *+(?:{_STARTS_TERM})| ++{BARE_NAME} *+$")
-_SPACED_TERM = pattern(f" ++(?![+-])(?:{_STARTS_TERM}|{BARE_NAME} *+$)")
-_EDGE = pattern(r"(?<= )(?:adv|dis)(?![^ #])")
-_REPEATED = pattern(rf"# *+(?={DICE})")
-_FLAG = pattern(r"&\{(?:tracker(?::[-+])?|noerror)\}")
-_PUNCTUATION = pattern(r"\.(?: |$)|[,;] *+(?:$|(?![dw]\d)[a-z(+])")
-_SO_MANY_TIMES = pattern(r"\d++ times\b")
-_IN_WORDS = pattern(r"\([^()]*?(?u:[^\W\d])")
-_CAPTION = pattern(r"\{[^{}]*+\} *+$")
+_SIGN = Pattern(r"(?P<COMPARE>[=!<>]=|[=<>])|(?P<PLUS_MINUS>[-+])|(?P<POWER>\*\*)|(?P<TIMES>//|[*/%])")
+_BRACKET = Pattern(r"\[\[|\]\]|[(){}\]]")
+_FUNCTION = Pattern(FUNCTION)
+_D = Pattern(r"[dw](?=" + SIDES + ")")
+_SORT = Pattern(rf"s(?:a|d(?![hl\d]))?(?![a-z])|s[ad]??(?=(?:{MODIFIERS})(?![a-z]))")
+_TARGET = Pattern(rf" *+(-?\d++|{MARKED_NAME}|{BARE_NAME})" + ALONE)
+_FAILURES = Pattern(r"f(?![a-z])| ++f *+[\d<>=]")
+_TERM = Pattern(f" *+(?:{_STARTS_TERM})| ++{BARE_NAME} *+$")
+_SPACED_TERM = Pattern(f" ++(?![+-])(?:{_STARTS_TERM}|{BARE_NAME} *+$)")
+_EDGE = Pattern(r"(?<= )(?:adv|dis)(?![^ #])")
+_REPEATED = Pattern(rf"# *+(?={DICE})")
+_FLAG = Pattern(r"&\{(?:tracker(?::[-+])?|noerror)\}")
+_PUNCTUATION = Pattern(r"\.(?: |$)|[,;] *+(?:$|(?![dw]\d)[a-z(+])")
+_SO_MANY_TIMES = Pattern(r"\d++ times\b")
+_IN_WORDS = Pattern(r"\([^()]*?(?u:[^\W\d])")
+_CAPTION = Pattern(r"\{[^{}]*+\} *+$")
 _CLOSERS = {"(": ")", "{": "}", "[[": "]]"}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from dicewright.languages.notation.dialects import AVRAE, ROLL20, TARGET
-from dicewright.languages.notation.parsing.patterns import DICE_IN_WORDS, MODIFIERS, pattern
+from dicewright.languages.notation.parsing.patterns import DICE_IN_WORDS, MODIFIERS, Pattern
 from dicewright.languages.notation.parsing.phrases import keeps_at
 from dicewright.languages.notation.parsing.syntax import Parsed
 from dicewright.languages.notation.source import Source, Span
@@ -134,13 +134,13 @@ _DOUBTS = (
     _Doubt("per (?:level|rank|point)", "a number of dice that varies", _whole("(level)d6")),
     _Doubt(rf"(?![ad]c|hp|lv)[a-z]{{1,2}}+[<>=]*+{_N}", "", _whole()),
 )
-_OPENING = pattern(r"[#\\,;.]")
-_OTHER_ROLL = pattern(rf"(?:\+ *+|plus ++)?(?:\d++ ++\()?(?:{DICE_IN_WORDS.pattern})(?: *+[-+] *+\d++)*+")
-_WORD = pattern(r"[a-z]++")
-_ANY_NUMBER = pattern(r"\d{1,9}")
-_LEADING = pattern(r"[ ,;(]*+(?:and |then |with )?")
-_SEPARATE = pattern(r"\b(?:\d++|two|three|four|five|six|seven) times\b|\brepeat\b")
-_MODIFIER = pattern(rf"(?:(?:{MODIFIERS})[<>lh]?\d++)++(?![a-z])")
+_OPENING = Pattern(r"[#\\,;.]")
+_OTHER_ROLL = Pattern(rf"(?:\+ *+|plus ++)?(?:\d++ ++\()?(?:{DICE_IN_WORDS.text})(?: *+[-+] *+\d++)*+")
+_WORD = Pattern(r"[a-z]++")
+_ANY_NUMBER = Pattern(r"\d{1,9}")
+_LEADING = Pattern(r"[ ,;(]*+(?:and |then |with )?")
+_SEPARATE = Pattern(r"\b(?:\d++|two|three|four|five|six|seven) times\b|\brepeat\b")
+_MODIFIER = Pattern(rf"(?:(?:{MODIFIERS})[<>lh]?\d++)++(?![a-z])")
 
 
 def check_comments(source: Source, parsed: Parsed) -> None:
@@ -227,7 +227,7 @@ class _Checker:
                 yield _Doubt("", "that", spell, done=_KEEPS), keeps[0].span.to(keeps[-1].span)
         for doubt in _DOUBTS:
             # A sign may touch the word before it, as in slashing+3, but a hyphen there joins two words.
-            whole = pattern(rf"(?:(?<![a-z\d])|(?=\+))(?:{doubt.words})(?![a-z\d])")
+            whole = Pattern(rf"(?:(?<![a-z\d])|(?=\+))(?:{doubt.words})(?![a-z\d])")
             yield from ((doubt, Span(*found.span())) for found in whole.finditer(self.text, *words))
 
     def _mention(self, doubt: _Doubt, span: Span, leads: bool) -> None:
@@ -244,7 +244,7 @@ class _Checker:
             and self.dice
             and not source.dialect
             and doubt.plain
-            and pattern(doubt.plain).match(self.text, span.start)
+            and Pattern(doubt.plain).match(self.text, span.start)
         ):
             hint = f"{how}; or " * bool(how) + "start the comment with #"
             raise source.error(f"{typed} is not notation, but looks meant to act", span, hint)

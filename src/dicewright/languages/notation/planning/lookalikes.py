@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from dicewright.languages.notation.parsing.patterns import pattern
+from dicewright.languages.notation.parsing.patterns import Pattern
 from dicewright.languages.notation.parsing.syntax import Operator
 from dicewright.languages.notation.plan import Constant, Dice, Labelled, Node
 from dicewright.languages.notation.source import Source, Span
 from dicewright.languages.notation.steps import Keep
 
-_CRITICAL = pattern(r"/ ?1[1-9]-20(?!\d)")
-_FURTHER_ATTACKS = pattern(r"(?:/[-+]\d++)++")
-_TENS_AND_UNITS = pattern(r"(4|6|8)\1{1,2}")
+_CRITICAL = Pattern(r"/ ?1[1-9]-20(?!\d)")
+_FURTHER_ATTACKS = Pattern(r"(?:/[-+]\d++)++")
+_TENS_AND_UNITS = Pattern(r"(4|6|8)\1{1,2}")
 
 
 def mention_other_meaning(source: Source, operator: Operator, sides: Sequence[Node]) -> None:

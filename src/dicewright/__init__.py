@@ -21,12 +21,12 @@ if TYPE_CHECKING:
     from dicewright.probability.dice import Die, Formula, Pool, d
     from dicewright.probability.odds import Odds
     from dicewright.report.reports import Report
-    from dicewright.report.studies import check_claims, compare, cross_table, sweep, tune
     from dicewright.rules.decisions import choose, choose_secretly
     from dicewright.rules.parameters import Between
     from dicewright.rules.piles import Pile
     from dicewright.rules.restarts import again
     from dicewright.rules.rolls import Roll, by_face, roll
+    from dicewright.study_calls import check_claims, compare, cross_table, sweep, tune
 
 __version__ = "0.1.0"
 
@@ -75,7 +75,7 @@ _HOMES = {
     "probability.dice": ("Die", "Formula", "Pool", "d"),
     "probability.odds": ("Odds",),
     "report.reports": ("Report",),
-    "report.studies": ("check_claims", "compare", "cross_table", "sweep", "tune"),
+    "study_calls": ("check_claims", "compare", "cross_table", "sweep", "tune"),
     "rules.decisions": ("choose", "choose_secretly"),
     "rules.parameters": ("Between",),
     "rules.restarts": ("again",),

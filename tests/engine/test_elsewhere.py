@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from dicewright import LimitError
-from dicewright.loading.held import target_of
+from dicewright.loading.python_targets import target_of
 from dicewright.study.questions import Question
 from dicewright.study.sweeps import run_sweep
 from dicewright.workers.spreading import spread

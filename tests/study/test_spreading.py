@@ -14,7 +14,7 @@ import psutil
 import pytest
 
 from dicewright import DicewrightError, sweep
-from dicewright.loading.held import target_of
+from dicewright.loading.python_targets import target_of
 from dicewright.study.questions import Question
 from dicewright.study.sweeps import run_sweep
 from dicewright.workers.spreading import spread

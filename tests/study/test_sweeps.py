@@ -5,7 +5,7 @@ from typing import Literal
 import pytest
 
 from dicewright import DicewrightError, LimitError, choose, choose_secretly, cross_table, d, mechanic, roll, sweep
-from dicewright.loading.held import target_of
+from dicewright.loading.python_targets import target_of
 from dicewright.study.questions import Question
 from dicewright.study.sweeps import expand
 

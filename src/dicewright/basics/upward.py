@@ -8,7 +8,7 @@ from typing import Any
 
 _HOMES = {
     "Pile": "rules.piles",
-    "mechanic_of_dice": "mechanics.of_dice",
+    "mechanic_of_dice": "mechanics.dice_as_mechanic",
     "typed_dice": "languages.typed_dice",
     "odds_report": "report.odds_report",
     "solution_report": "report.odds_report",

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from dicewright.cli.delivery import deliver
-from dicewright.cli.groups import Output, Running, grouped
+from dicewright.cli.option_groups import Output, Running, grouped
 from dicewright.cli.output import examples
 
 
@@ -26,7 +26,7 @@ def check(
     The exit status is 1 if any claim does not hold.
     """
     from dicewright.report.claims_report import ClaimsReport
-    from dicewright.study.checking import check_files
+    from dicewright.study.claim_checking import check_files
 
     report = deliver(lambda mapper: ClaimsReport(check_files(files or [], built_in, trust, mapper)), out, running)
     raise typer.Exit(0 if report.held else 1)

@@ -10,7 +10,7 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import shorten
 from dicewright.cli import options as o
 from dicewright.cli.delivery import deliver
-from dicewright.cli.groups import Asking, Drawing, Objective, Output, Running, Sheets, grouped
+from dicewright.cli.option_groups import Asking, Drawing, Objective, Output, Running, Sheets, grouped
 from dicewright.cli.output import examples
 from dicewright.loading.targets import is_notation, names_a_file
 from dicewright.play.simulating import Mapper

@@ -9,7 +9,7 @@ from typing import TypeVar
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.files import write_whole
 from dicewright.basics.text import printable
-from dicewright.cli.groups import Drawing, Output, Running
+from dicewright.cli.option_groups import Drawing, Output, Running
 from dicewright.cli.output import emit, note, say, screen
 from dicewright.cli.watch import watched
 from dicewright.play.simulating import Mapper

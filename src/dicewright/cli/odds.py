@@ -7,7 +7,7 @@ from typing import Any
 from dicewright.basics.errors import DicewrightError
 from dicewright.cli import options as o
 from dicewright.cli.delivery import deliver
-from dicewright.cli.groups import Advising, Asking, Drawing, Objective, Output, Running, Sheets, View, grouped
+from dicewright.cli.option_groups import Advising, Asking, Drawing, Objective, Output, Running, Sheets, View, grouped
 from dicewright.cli.output import examples
 from dicewright.play.simulating import Mapper
 from dicewright.report.odds_report import OddsReport

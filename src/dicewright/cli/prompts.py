@@ -12,8 +12,8 @@ from dicewright.cli.output import emit, say, screen, text_of
 from dicewright.play.playing import Decider, Turn
 from dicewright.report.blocks import Block, Heading
 from dicewright.report.odds_tables import title
-from dicewright.report.rolls import event_lines, roll_blocks
 from dicewright.report.terminal import as_text
+from dicewright.report.transcripts import event_lines, roll_blocks
 from dicewright.rules.decisions import Decision
 from dicewright.study.rolling import Roller, RollResult
 

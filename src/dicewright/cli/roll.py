@@ -66,11 +66,11 @@ def roll(
 
         emit(dump(document(map(roll_json, results))))
     elif format != "table":
-        from dicewright.report.rolls import roll_table
+        from dicewright.report.transcripts import roll_table
 
         emit(text_of([roll_table(results)], format), format)
     elif not (asking and is_terminal(sys.stdout)):
-        from dicewright.report.rolls import roll_blocks
+        from dicewright.report.transcripts import roll_blocks
 
         emit(text_of(block for result in results for block in roll_blocks(result)))
 

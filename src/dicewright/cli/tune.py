@@ -5,7 +5,7 @@ from typing import Annotated
 from dicewright.basics.errors import DicewrightError
 from dicewright.cli import options as o
 from dicewright.cli.delivery import deliver
-from dicewright.cli.groups import Asking, Drawing, Objective, Output, Running, Sheets, grouped
+from dicewright.cli.option_groups import Asking, Drawing, Objective, Output, Running, Sheets, grouped
 from dicewright.cli.output import examples
 from dicewright.play.simulating import Mapper
 from dicewright.report.reports import Report

@@ -15,7 +15,7 @@ from dicewright.mechanics.mechanic import Mechanic
 from dicewright.systems.echelon_tiers import SIDES
 
 if TYPE_CHECKING:
-    from dicewright.loading.sheet_tables import Talent
+    from dicewright.loading.sheet_schema import Talent
 
 T = TypeVar("T")
 
@@ -182,7 +182,7 @@ def fillings(
 
 
 def read_sheet(text: str, source: str) -> Sheet:
-    from dicewright.loading.sheet_tables import Top
+    from dicewright.loading.sheet_schema import Top
 
     document = read_document(text, source)
     top, keys = document.read(Top), document.match(Top.model_fields)
@@ -197,7 +197,7 @@ def read_sheet(text: str, source: str) -> Sheet:
 
 
 def _talents(section: Section, tier: str) -> dict[str, "Talent"]:
-    from dicewright.loading.sheet_tables import Talent
+    from dicewright.loading.sheet_schema import Talent
 
     talents = {name: section.section(name).read(Talent) for name in section.values}
     for name, talent in talents.items():
@@ -207,7 +207,7 @@ def _talents(section: Section, tier: str) -> dict[str, "Talent"]:
 
 
 def _real3d(name: str, section: Section, stated: Section | None) -> _Real3D:
-    from dicewright.loading.sheet_tables import Skill
+    from dicewright.loading.sheet_schema import Skill
 
     skills, attributes = {}, dict[str, int]()
     for skill_name in section.values:

@@ -15,7 +15,7 @@ from dicewright.basics.outcomes import native, show
 from dicewright.basics.upward import upward
 from dicewright.engine.exact_odds import exact_odds
 from dicewright.expressions import Measure
-from dicewright.mechanics.as_die import die_of
+from dicewright.mechanics.mechanic_as_die import die_of
 from dicewright.mechanics.plays import play, simulate
 from dicewright.play.simulating import Estimate
 from dicewright.play.transcript import Play

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from dicewright.basics.outcomes import Number, is_number, plain, show
 from dicewright.basics.text import decimal_text
 from dicewright.probability.odds import Odds, total_weight, weighted
+from dicewright.study.fields import outcomes_across
 from dicewright.study.figures import weights_at
-from dicewright.study.parts import outcomes_across
 
 _MOST_BARS = 120
 _MOST_POINTS = 400

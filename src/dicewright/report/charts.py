@@ -14,10 +14,10 @@ from dicewright.report.blocks import figure_cell
 from dicewright.report.caveats import shared_conditions
 from dicewright.report.chart_data import Points, fits_a_scale, groups_of, points_of
 from dicewright.report.chart_style import HEIGHT, TOOLTIP, WIDTH, Series, Spec, as_float, distinct, framed, words
-from dicewright.report.labels import Names, names_of
+from dicewright.report.result_names import Names, names_of
+from dicewright.study.fields import CrossTable, cross_table, panels_of
 from dicewright.study.figures import BEST, GAIN, Column, Figure, sweep_columns
 from dicewright.study.labels import settings_text
-from dicewright.study.parts import CrossTable, cross_table, panels_of
 from dicewright.study.questions import Result
 from dicewright.study.sweeps import Sweep
 

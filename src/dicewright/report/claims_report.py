@@ -6,7 +6,7 @@ from typing import Any
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import counted
-from dicewright.report import flat
+from dicewright.report import export_rows
 from dicewright.report.blocks import Block, Cell, Heading, Table, figure_cell
 from dicewright.report.caveats import all_conditions, shared_conditions
 from dicewright.report.json_results import document, figure_json, named
@@ -41,17 +41,17 @@ class ClaimsReport(Report):
 
     def table(self) -> Table:
         sourced = any(verdict.source for verdict in self.verdicts)
-        return flat.rectangle(
+        return export_rows.rectangle(
             [
                 *[("source", Cell(verdict.source))] * sourced,
                 ("claim", Cell(verdict.says)),
                 ("held", Cell(str(verdict.held).lower())),
                 ("case", Cell(finding.label)),
                 ("measure", Cell(finding.what)),
-                *flat.figure_cells("figure", finding.figure),
+                *export_rows.figure_cells("figure", finding.figure),
                 ("wanted", Cell(" and ".join(filter(None, [finding.wanted, _order(verdict)])))),
                 ("case held", Cell(str(finding.held and verdict.in_order).lower())),
-                *flat.conditions_cell(_conditions(finding)),
+                *export_rows.conditions_cell(_conditions(finding)),
             ]
             for verdict in self.verdicts
             for finding in verdict.findings

@@ -7,17 +7,17 @@ from typing import Any
 from dicewright.basics.outcomes import Number, show, to_json
 from dicewright.basics.text import exact_text, listing
 from dicewright.play.simulating import Estimate
-from dicewright.report import flat
+from dicewright.report import export_rows
 from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, value_cell
 from dicewright.report.caveats import all_conditions, shared_conditions
-from dicewright.report.labels import names_of
 from dicewright.report.odds_tables import title
 from dicewright.report.reports import ChartKind, Report
+from dicewright.report.result_names import names_of
+from dicewright.report.shared_tables import side_by_side, summary_table
 from dicewright.report.sweep_report import INTERVALS
-from dicewright.report.tables import side_by_side, summary_table
 from dicewright.study.comparing import Comparison, Matchup, Reach, Span
+from dicewright.study.fields import Panel, kind_of, outcomes_across, panels_of
 from dicewright.study.figures import Figure, chance_figure, statistic, weights_at
-from dicewright.study.parts import Panel, kind_of, outcomes_across, panels_of
 
 _SHORT_LABEL = 14
 _STATISTICS = ("mean", "sd", "median", "min", "max")
@@ -117,19 +117,19 @@ class ComparisonReport(Report):
         return Table([column for head in heads for column in (head, "chance")], rows)
 
     def table(self) -> Table:
-        return flat.rectangle(self._flat_rows())
+        return export_rows.rectangle(self._flat_rows())
 
-    def _flat_rows(self) -> Iterator[flat.Row]:
+    def _flat_rows(self) -> Iterator[export_rows.Row]:
         """One figure to a row, with a column for each target, so that every kind of figure fits the same table."""
         comparison, labels = self._comparison, self._labels
-        conditions = flat.conditions_cell(
+        conditions = export_rows.conditions_cell(
             f"{label}: {' '.join(lines)}"
             for label, result in zip(labels, self.results, strict=True)
             if (lines := all_conditions(result))
         )
 
-        def row(what: str, part: str, value: Cell, figures: Sequence[Figure | None]) -> flat.Row:
-            cells = (cell for pair in zip(labels, figures, strict=True) for cell in flat.figure_cells(*pair))
+        def row(what: str, part: str, value: Cell, figures: Sequence[Figure | None]) -> export_rows.Row:
+            cells = (cell for pair in zip(labels, figures, strict=True) for cell in export_rows.figure_cells(*pair))
             return [("figure", Cell(what)), ("field", Cell(part)), ("at", value), *cells, *conditions]
 
         for panel in self._panels:

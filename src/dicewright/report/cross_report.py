@@ -5,15 +5,15 @@ from typing import Any
 
 from dicewright.basics.outcomes import show
 from dicewright.play.simulating import Estimate
-from dicewright.report import flat
+from dicewright.report import export_rows
 from dicewright.report.blocks import Block, Cell, Heading, Table, value_cell
 from dicewright.report.caveats import all_conditions
 from dicewright.report.odds_tables import title
 from dicewright.report.reports import ChartKind, Report
+from dicewright.report.shared_tables import checked_cross_table, crossed
 from dicewright.report.sweep_report import INTERVALS
-from dicewright.report.tables import checked_cross_table, crossed
+from dicewright.study.fields import outcomes_across, parts_of
 from dicewright.study.figures import chance_figure
-from dicewright.study.parts import outcomes_across, parts_of
 from dicewright.study.questions import Result
 from dicewright.study.sweeps import Sweep
 
@@ -31,19 +31,24 @@ class CrossReport(Report):
 
     def table(self) -> Table:
         tops = outcomes_across(list(parts_of(result).values())[-1] for result in self.results if result.odds)
-        return flat.rectangle(row for result in self.results for row in self._rows(result, tops))
+        return export_rows.rectangle(row for result in self.results for row in self._rows(result, tops))
 
-    def _rows(self, result: Result, tops: list[Any]) -> Iterator[flat.Row]:
+    def _rows(self, result: Result, tops: list[Any]) -> Iterator[export_rows.Row]:
         named = len(self.results) > 1 and not self._sweep.axes
-        before = [*[("name", Cell(result.name))] * named, *flat.setting_cells(result.parameters, self._sweep.axes)]
-        after = flat.conditions_cell(all_conditions(result))
+        before = [
+            *[("name", Cell(result.name))] * named,
+            *export_rows.setting_cells(result.parameters, self._sweep.axes),
+        ]
+        after = export_rows.conditions_cell(all_conditions(result))
         if not result.odds:
             yield [*before, *after]
             return
         table = checked_cross_table(result)
         for side in table.rows:
             figures = {top: chance_figure(result.odds, table.weights.get((side, top), 0)) for top in tops}
-            cells = (c for top in tops for c in flat.figure_cells(f"{table.names[1]} = {show(top)}", figures[top]))
+            cells = (
+                c for top in tops for c in export_rows.figure_cells(f"{table.names[1]} = {show(top)}", figures[top])
+            )
             yield [*before, (table.names[0], value_cell(side)), *cells, *after]
 
     def _chart(self, kind: ChartKind | None) -> dict[str, Any]:

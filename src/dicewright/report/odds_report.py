@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from dicewright.expressions import Measure
-from dicewright.loading.held import target_of
+from dicewright.loading.python_targets import target_of
 from dicewright.mechanics.mechanic import Mechanic
 from dicewright.probability.odds import Odds
 from dicewright.report.blocks import Block, Cell, Table
@@ -35,7 +35,7 @@ class OddsReport(Report):
                 yield from odds_blocks(result, joint=self._joint, exact=exact)
 
     def table(self) -> Table:
-        from dicewright.report import flat
+        from dicewright.report import export_rows
 
         if (result := self._with_grids()) and result.best:
             from dicewright.report.strategy_grids import flat_table
@@ -44,11 +44,11 @@ class OddsReport(Report):
         first = self.results[0].parameters if self.results else {}
         varying = [name for name in first if any(result.parameters[name] != first[name] for result in self.results)]
         named = len(self.results) > 1 and not varying
-        return flat.rectangle(
+        return export_rows.rectangle(
             row
             for result in self.results
-            for row in flat.outcome_rows(
-                result, [*[("name", Cell(result.name))] * named, *flat.setting_cells(result.parameters, varying)]
+            for row in export_rows.outcome_rows(
+                result, [*[("name", Cell(result.name))] * named, *export_rows.setting_cells(result.parameters, varying)]
             )
         )
 

@@ -9,8 +9,8 @@ from dicewright.basics.text import exact_text, figure_text, listing
 from dicewright.play.simulating import Estimate, mean_bounds, wilson_interval
 from dicewright.probability.odds import Odds, caveats, square_root, total_weight, weighted
 from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, number_text, value_cell
+from dicewright.study.fields import parts_of as parts_of
 from dicewright.study.labels import settings_text
-from dicewright.study.parts import parts_of as parts_of
 from dicewright.study.questions import Result
 
 _MANY_ROWS = 60

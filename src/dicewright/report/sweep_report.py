@@ -6,13 +6,13 @@ from typing import Any, Literal
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import counted
-from dicewright.report import flat
+from dicewright.report import export_rows
 from dicewright.report.blocks import Block, Cell, Heading, Table, figure_cell
 from dicewright.report.caveats import all_conditions, shared_conditions
 from dicewright.report.json_results import figure_json
 from dicewright.report.odds_report import OddsReport
 from dicewright.report.reports import ChartKind, Report
-from dicewright.report.tables import sweep_grids, sweep_rows, sweep_start
+from dicewright.report.shared_tables import sweep_grids, sweep_rows, sweep_start
 from dicewright.study.best_options import Change, best_options, changes
 from dicewright.study.figures import GAIN, Column, sweep_columns
 from dicewright.study.sweeps import Sweep
@@ -82,12 +82,16 @@ class SweepReport(Report):
         if self._layout == "full":
             return self._in_full.table()
         picks = best_options(self._sweep)
-        return flat.rectangle(
+        return export_rows.rectangle(
             [
                 *sweep_start(self._sweep, result),
-                *(cell for column in self._columns for cell in flat.figure_cells(column.label, column.figures[at])),
+                *(
+                    cell
+                    for column in self._columns
+                    for cell in export_rows.figure_cells(column.label, column.figures[at])
+                ),
                 *((f"best {decision}", Cell(own[at].text)) for decision, own in picks.items()),
-                *flat.conditions_cell(all_conditions(result)),
+                *export_rows.conditions_cell(all_conditions(result)),
             ]
             for at, result in enumerate(self.results)
         )

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from dicewright.basics.text import counted, decimal_text, exact_text, listing
-from dicewright.report import flat
+from dicewright.report import export_rows
 from dicewright.report.blocks import Block, Heading, Table, figure_cell
 from dicewright.report.caveats import all_conditions, shared_conditions
 from dicewright.report.json_results import document, figure_json, result_json
@@ -55,19 +55,19 @@ class TuningReport(Report):
         rows = []
         for result, figure, miss in shown:
             off = figure_cell(Figure(miss, "share" if column.is_chance else "mean"), exact=exact, places=3)
-            settings = (cell for _, cell in flat.setting_cells(result.parameters, self._tuned))
+            settings = (cell for _, cell in export_rows.setting_cells(result.parameters, self._tuned))
             rows.append(
                 [*settings, figure_cell(figure, exact=exact, places=3), off._replace(text="+" * (miss > 0) + off.text)]
             )
         yield Table([*self._tuned, column.label, "off by"], rows)
 
     def table(self) -> Table:
-        return flat.rectangle(
+        return export_rows.rectangle(
             [
-                *flat.setting_cells(result.parameters, self._tuned),
-                *flat.figure_cells(self._tuning.column.label, figure),
-                ("off by", flat.number(miss)),
-                *flat.conditions_cell(all_conditions(result)),
+                *export_rows.setting_cells(result.parameters, self._tuned),
+                *export_rows.figure_cells(self._tuning.column.label, figure),
+                ("off by", export_rows.number(miss)),
+                *export_rows.conditions_cell(all_conditions(result)),
             ]
             for result, figure, miss in self._tuning.candidates
         )

@@ -16,7 +16,7 @@ from dicewright.play.draws import pick_seed
 from dicewright.play.simulating import Mapper
 from dicewright.probability.algebra import standings
 from dicewright.probability.odds import Odds, distribution_of, total_weight
-from dicewright.study.parts import kind_of, parts_across
+from dicewright.study.fields import kind_of, parts_across
 from dicewright.study.questions import Question, Result, shown_in
 from dicewright.study.sweeps import answer_all, expand
 

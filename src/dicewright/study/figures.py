@@ -15,7 +15,7 @@ from dicewright.expressions import Measure
 from dicewright.play.simulating import Estimate, mean_bounds, wilson_interval
 from dicewright.probability.odds import Odds, square_root, total_weight
 from dicewright.rules.parameters import read_number
-from dicewright.study.parts import kind_of, outcomes_across, parts_across
+from dicewright.study.fields import kind_of, outcomes_across, parts_across
 from dicewright.study.questions import Result, name_of, unseen_words
 
 STATISTICS = ("mean", "sd", "median", "min", "max", "p10", "p90", "chances", "at-least", "at-most")

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.text import shorten, suggest
 from dicewright.study.questions import Question
-from dicewright.workbench.bodies import Variant, ViewBody
+from dicewright.workbench.request_bodies import Variant, ViewBody
 from dicewright.workbench.shelf import Shelf
 
 

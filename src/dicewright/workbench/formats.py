@@ -11,7 +11,7 @@ from dicewright.report.chart_style import heading_of, words
 from dicewright.report.exports import as_csv
 from dicewright.report.json_results import Json, dump, result_json
 from dicewright.workbench.jobs import body_of
-from dicewright.workbench.readings import fields_in, objectives_in
+from dicewright.workbench.kept_results import fields_in, objectives_in
 from dicewright.workbench.views import NothingToShow, View, Wanted, view_of
 from dicewright.workbench.wording import reworded
 

@@ -13,11 +13,11 @@ from dicewright.basics.text import find_name, shorten
 from dicewright.report.descriptions import decision_json, scouted, summary_json
 from dicewright.report.json_results import Json, dump
 from dicewright.study.questions import Question
-from dicewright.workbench.bodies import Variant, ViewBody
 from dicewright.workbench.formats import view_as
+from dicewright.workbench.kept_results import objectives_in, without_defaults
 from dicewright.workbench.lineup import Asked
-from dicewright.workbench.readings import objectives_in, without_defaults
 from dicewright.workbench.refusals import Refusal
+from dicewright.workbench.request_bodies import Variant, ViewBody
 from dicewright.workbench.shelf import Shelf
 from dicewright.workbench.tray import tray_json
 from dicewright.workbench.views import Wanted

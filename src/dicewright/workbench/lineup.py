@@ -8,11 +8,11 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import show
 from dicewright.basics.text import listing
 from dicewright.report.chart_style import colour_at
-from dicewright.report.labels import Names, names_of
+from dicewright.report.result_names import Names, names_of
 from dicewright.study.labels import numbered, settings_text
 from dicewright.study.questions import Question, Result
 from dicewright.study.sweeps import expand
-from dicewright.workbench.readings import fields_in, read_as, whole_results
+from dicewright.workbench.kept_results import fields_in, read_as, whole_results
 
 
 class Asked(NamedTuple):

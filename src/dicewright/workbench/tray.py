@@ -12,14 +12,14 @@ from dicewright.play.playing import Turn
 from dicewright.play.transcript import Decided, Event, Restarted, Returned, Rolled
 from dicewright.play.watching import Change, Changed, Watch
 from dicewright.report.json_results import Json
-from dicewright.report.labels import dialect_text
-from dicewright.report.rolls import event_lines
+from dicewright.report.result_names import dialect_text
+from dicewright.report.transcripts import event_lines
 from dicewright.rules.decisions import Decision
 from dicewright.study.labels import settings_text
 from dicewright.study.questions import Question
 from dicewright.study.rolling import RollResult
 from dicewright.workbench.asking import Asker, Waiting, roller_for
-from dicewright.workbench.readings import past_idle_pins
+from dicewright.workbench.kept_results import past_idle_pins
 from dicewright.workbench.wording import page_error
 
 _MOST_DICE = 300

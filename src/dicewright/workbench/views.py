@@ -7,19 +7,19 @@ from typing import Any
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import counted, listing, shorten
-from dicewright.report import tables
+from dicewright.report import shared_tables
 from dicewright.report.best_play import headline, strategy_blocks
 from dicewright.report.blocks import Block, Cell, Heading, Table, figure_cell
 from dicewright.report.charts import OddsKind, cross_chart, odds_chart, sweep_chart
-from dicewright.report.labels import Names, names_of
 from dicewright.report.odds_tables import odds_blocks
+from dicewright.report.result_names import Names, names_of
 from dicewright.report.strategy_grids import strategy_chart
+from dicewright.study.fields import kind_of, panels_of, parts_of
 from dicewright.study.figures import Column, columns_of
-from dicewright.study.parts import kind_of, panels_of, parts_of
 from dicewright.study.questions import Question, Result
 from dicewright.study.sweeps import Sweep, run_sweep_with_gaps
+from dicewright.workbench.kept_results import read_as, whole_results
 from dicewright.workbench.lineup import Asked, Lineup
-from dicewright.workbench.readings import read_as, whole_results
 
 _KINDS: dict[str, OddsKind] = {"chance": "bars", "at_least": "at-least", "at_most": "at-most"}
 
@@ -70,15 +70,15 @@ def _odds(wanted: Wanted) -> View:
         raise NothingToShow("This program has no output yet.", hint="Add a line such as: output 3d6")
     results, names = lineup.results, lineup.names()
     if len(results) == 1:
-        figures = tables.headline(results[0].odds, exact)
+        figures = shared_tables.headline(results[0].odds, exact)
         own = [replace(table, notes=()) for table in _own_tables(results[0], wanted)]
         if given := next((entry.name for entry in lineup.entries if entry.results), ""):
             names = names._replace(rules=given, shared=names.heading)
     else:
         panels, how = panels_of(results, ordered=kind != "bars"), "chances" if kind == "bars" else kind
-        figures, own = [], [] if wanted.every_row else list(tables.summary_table(panels, names.labels, exact))
+        figures, own = [], [] if wanted.every_row else list(shared_tables.summary_table(panels, names.labels, exact))
         fold = not (exact or wanted.every_row)
-        own += [tables.side_by_side(panel, names.labels, [how], exact=exact, fold=fold) for panel in panels]
+        own += [shared_tables.side_by_side(panel, names.labels, [how], exact=exact, fold=fold) for panel in panels]
 
     def chart() -> dict[str, Any]:
         # With no pins, many outputs of one program read better in the chart's own run of colours.
@@ -115,7 +115,7 @@ def _heat(wanted: Wanted) -> View:
     if across == down:
         raise DicewrightError(f"both sides of the heat map are {shorten(across)}", hint="change one of them")
     result = read_as(whole, question, down, across)
-    own, used = [tables.crossed(result, wanted.exact)], {"across": across, "down": down}
+    own, used = [shared_tables.crossed(result, wanted.exact)], {"across": across, "down": down}
     return View(names_of([result]), [result], lambda: cross_chart([result]), own, whole, used)
 
 
@@ -157,10 +157,10 @@ def _usual_measure(whole: Result) -> str:
 def _sweep_tables(sweep: Sweep, columns: Sequence[Column], wanted: Wanted) -> list[Table]:
     cells = [[figure_cell(figure, exact=wanted.exact) for figure in column.figures] for column in columns]
     if len(sweep.axes) == 2 and len(columns) == 1 and not wanted.every_row:
-        return [grid for _, grid in tables.sweep_grids(sweep, cells[0])]
+        return [grid for _, grid in shared_tables.sweep_grids(sweep, cells[0])]
     if len(columns) <= 3:
         cells = list(map(_with_bars, cells, columns))
-    return [tables.sweep_rows(sweep, [(column.label, own) for column, own in zip(columns, cells, strict=True)])]
+    return [shared_tables.sweep_rows(sweep, [(column.label, own) for column, own in zip(columns, cells, strict=True)])]
 
 
 def _with_bars(cells: list[Cell], column: Column) -> list[Cell]:

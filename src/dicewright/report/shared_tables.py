@@ -8,9 +8,9 @@ from dicewright.basics.outcomes import show
 from dicewright.play.simulating import Estimate
 from dicewright.probability.odds import Odds, total_weight
 from dicewright.report.blocks import Cell, Table, chance_cell, figure_cell, value_cell
+from dicewright.study.fields import CrossTable, Panel, cross_table, kind_of, outcomes_across
 from dicewright.study.figures import Figure, chance_figure, chance_of_truth, statistic, weights_at
 from dicewright.study.labels import settings_text
-from dicewright.study.parts import CrossTable, Panel, cross_table, kind_of, outcomes_across
 from dicewright.study.questions import Result
 from dicewright.study.sweeps import Sweep
 

@@ -11,7 +11,7 @@ from dicewright.basics.outcomes import plain
 from dicewright.mechanics.mechanic import call_of
 from dicewright.probability.odds import Odds
 from dicewright.rules.pins import NeverReached
-from dicewright.study.parts import kind_of, parts_of
+from dicewright.study.fields import kind_of, parts_of
 from dicewright.study.questions import Question, Result, answer, name_of, shown_in, unseen_words
 from dicewright.workbench.recall import Same
 

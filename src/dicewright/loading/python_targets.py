@@ -6,8 +6,8 @@ from typing import Any
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.loading.targets import Target, find_target
+from dicewright.mechanics.dice_as_mechanic import mechanic_of_dice
 from dicewright.mechanics.mechanic import Mechanic
-from dicewright.mechanics.of_dice import mechanic_of_dice
 from dicewright.probability.dice import Die, Pool
 
 Subject = Mechanic[..., Any] | Die | Pool | str | os.PathLike[str]

@@ -11,8 +11,8 @@ from dicewright.loading.targets import Target
 from dicewright.play.simulating import Mapper
 from dicewright.study.claim_files import load_claims
 from dicewright.study.claims import Finding, Reading, Verdict, check_all
+from dicewright.study.fields import cross_table
 from dicewright.study.figures import Figure
-from dicewright.study.parts import cross_table
 from dicewright.study.questions import Question, Result
 from dicewright.study.sweeps import run_sweep
 

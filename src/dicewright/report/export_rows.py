@@ -9,8 +9,8 @@ from dicewright.probability.odds import total_weight, weighted
 from dicewright.report.blocks import Cell, Table, figure_cell, value_cell
 from dicewright.report.caveats import all_conditions
 from dicewright.study.best_options import picks_of
+from dicewright.study.fields import kind_of, parts_of
 from dicewright.study.figures import BEST, Figure, weights_at
-from dicewright.study.parts import kind_of, parts_of
 from dicewright.study.questions import Result
 
 Row = Sequence[tuple[str, Cell]]

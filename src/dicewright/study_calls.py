@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import suggest
 from dicewright.expressions import Measure
-from dicewright.loading.held import Subject, target_of
+from dicewright.loading.python_targets import Subject, target_of
 from dicewright.play.simulating import Mapper
 from dicewright.report.claims_report import ClaimsReport
 from dicewright.report.comparison_report import ComparisonReport
@@ -116,7 +116,7 @@ def check_claims(
     *paths: str | os.PathLike[str], built_in: bool = False, trust: bool = False, **workers: Unpack[Workers]
 ) -> ClaimsReport:
     """The verdict on each claim in these files; with `built_in`, on the essays' claims first."""
-    from dicewright.study.checking import check_files
+    from dicewright.study.claim_checking import check_files
 
     _check_names(workers, Workers)
     with _workers(workers) as mapper:

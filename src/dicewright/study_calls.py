@@ -10,7 +10,7 @@ from typing import Any, TypedDict, Unpack
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import suggest
 from dicewright.expressions import Measure
-from dicewright.loading.python_targets import Subject, target_of
+from dicewright.loading.python_targets import TargetLike, target_of
 from dicewright.play.simulating import Mapper
 from dicewright.report.claims_report import ClaimsReport
 from dicewright.report.comparison_report import ComparisonReport
@@ -51,7 +51,7 @@ class Settings(Workers, total=False):
 
 
 def sweep(
-    target: Subject,
+    target: TargetLike,
     parameters: Parameters | None = None,
     *,
     show: Measure | Sequence[Measure] = (),
@@ -68,7 +68,7 @@ def sweep(
 
 
 def cross_table(
-    target: Subject,
+    target: TargetLike,
     rows: Measure,
     columns: Measure,
     parameters: Parameters | None = None,
@@ -83,7 +83,7 @@ def cross_table(
 
 
 def compare(
-    *targets: Subject | tuple[Subject, Parameters],
+    *targets: TargetLike | tuple[TargetLike, Parameters],
     show: Measure | Sequence[Measure] = (),
     at: Iterable[int | Fraction] = (),
     under: bool = False,
@@ -98,7 +98,7 @@ def compare(
 
 
 def tune(
-    target: Subject,
+    target: TargetLike,
     parameters: Parameters,
     *,
     goal: int | float | Fraction | str,
@@ -124,7 +124,7 @@ def check_claims(
 
 
 def _question(
-    target: Subject,
+    target: TargetLike,
     parameters: Parameters | None,
     show: Measure | Sequence[Measure],
     bands: str | Mapping[str, str] | None,

@@ -16,7 +16,8 @@ import pytest
 
 from dicewright.basics.errors import DicewrightError, LimitError
 from dicewright.loading.targets import Target
-from dicewright.study.questions import Question, answer
+from dicewright.study.answering import answer
+from dicewright.study.questions import Question
 from dicewright.web import pool as pool_module
 from dicewright.web.pool import Allowance, Pool
 from dicewright.web.server import listen

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from dicewright.cli.delivery import deliver
-from dicewright.cli.option_groups import Output, Running, grouped
+from dicewright.cli.option_groups import OutputOptions, RunOptions, grouped
 from dicewright.cli.output import examples
 
 
@@ -18,8 +18,8 @@ def check(
     *,
     built_in: Annotated[bool, typer.Option("--built-in", help="Check what the built-in games' essays claim.")] = False,
     trust: Annotated[bool, typer.Option("--trust", help="Run Python files outside the claim file's folder.")] = False,
-    out: Output,
-    running: Running,
+    out: OutputOptions,
+    running: RunOptions,
 ) -> None:
     """Test claims about a game, and give the true figures.
 

@@ -10,7 +10,15 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import shorten
 from dicewright.cli import options as o
 from dicewright.cli.delivery import deliver
-from dicewright.cli.option_groups import Asking, Drawing, Objective, Output, Running, Sheets, grouped
+from dicewright.cli.option_groups import (
+    ChartOptions,
+    ObjectiveOptions,
+    OddsOptions,
+    OutputOptions,
+    RunOptions,
+    SheetOptions,
+    grouped,
+)
 from dicewright.cli.output import examples
 from dicewright.loading.targets import is_notation, names_a_file
 from dicewright.play.simulating import Mapper
@@ -43,12 +51,12 @@ def compare(
     ] = None,
     at: Annotated[str | None, o.option("--at", "9,11,13", "The first target's numbers to find equivalents of.")] = None,
     under: Annotated[bool, typer.Option("--under", help="Low is good: roll the target number or less.")] = False,
-    asking: Asking,
-    objective: Objective,
-    sheets: Sheets,
-    drawing: Drawing,
-    out: Output,
-    running: Running,
+    asking: OddsOptions,
+    objective: ObjectiveOptions,
+    sheets: SheetOptions,
+    drawing: ChartOptions,
+    out: OutputOptions,
+    running: RunOptions,
 ) -> None:
     """Several targets side by side: who beats whom, and which target numbers match."""
     from dicewright.report.comparison_report import ComparisonReport
@@ -102,7 +110,7 @@ def _targets(words: list[str]) -> list[list[str]]:
     return targets
 
 
-def _question(words: list[str], show: list[str] | None, asking: Asking, objective: Objective) -> Question:
+def _question(words: list[str], show: list[str] | None, asking: OddsOptions, objective: ObjectiveOptions) -> Question:
     def own(prefix: str, example: str) -> dict[str, str]:
         given = [word.removeprefix(prefix) for word in words[1:] if word.startswith(prefix)]
         return o.assignments(given, "a decision", prefix + example)

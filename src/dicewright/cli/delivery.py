@@ -9,7 +9,7 @@ from typing import TypeVar
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.files import write_whole
 from dicewright.basics.text import printable
-from dicewright.cli.option_groups import Drawing, Output, Running
+from dicewright.cli.option_groups import ChartOptions, OutputOptions, RunOptions
 from dicewright.cli.output import emit, note, say, screen
 from dicewright.cli.watch import watched
 from dicewright.play.simulating import Mapper
@@ -18,9 +18,11 @@ from dicewright.report.reports import FORMATS, Format, Report, check_rounding, e
 R = TypeVar("R", bound=Report)
 
 
-def deliver(study: Callable[[Mapper], R], output: Output, running: Running, drawing: Drawing | None = None) -> R:
+def deliver(
+    study: Callable[[Mapper], R], output: OutputOptions, running: RunOptions, drawing: ChartOptions | None = None
+) -> R:
     """Nothing is printed or written until all of it has been made."""
-    drawing = drawing or Drawing()
+    drawing = drawing or ChartOptions()
     format, out = _format(output), screen()
     _check_files(output, drawing)
     check_rounding(output.digits, format, output.exact)
@@ -46,7 +48,7 @@ def deliver(study: Callable[[Mapper], R], output: Output, running: Running, draw
     return report
 
 
-def _workers(running: Running, warn: Callable[[str], None]) -> AbstractContextManager[Mapper]:
+def _workers(running: RunOptions, warn: Callable[[str], None]) -> AbstractContextManager[Mapper]:
     if running.jobs == 1 and running.cluster is None:
         return nullcontext(map)
     from dicewright.workers.spreading import spread
@@ -54,11 +56,11 @@ def _workers(running: Running, warn: Callable[[str], None]) -> AbstractContextMa
     return spread(running.jobs, running.cluster, warn=warn)
 
 
-def _format(output: Output) -> Format:
+def _format(output: OutputOptions) -> Format:
     return output.format or FORMATS.get(ending_of(output.output or ""), "table")
 
 
-def _check_files(output: Output, drawing: Drawing) -> None:
+def _check_files(output: OutputOptions, drawing: ChartOptions) -> None:
     """A slip in a file's name should not wait for a long calculation."""
     if drawing.chart is not None:
         from dicewright.report.chart_files import chart_ending

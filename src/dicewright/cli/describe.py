@@ -33,7 +33,7 @@ def list_(
         )
         emit(dump(document(found)))
     else:
-        emit(text_of(list_blocks(groups, flat=format != "table"), format), format)
+        emit(text_of(list_blocks(groups, one_table=format != "table"), format), format)
 
 
 def _groups(source: str | None) -> dict[str, dict[str, Mechanic[..., Any]]]:

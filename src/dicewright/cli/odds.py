@@ -7,12 +7,23 @@ from typing import Any
 from dicewright.basics.errors import DicewrightError
 from dicewright.cli import options as o
 from dicewright.cli.delivery import deliver
-from dicewright.cli.option_groups import Advising, Asking, Drawing, Objective, Output, Running, Sheets, View, grouped
+from dicewright.cli.option_groups import (
+    AdviceOptions,
+    ChartOptions,
+    ObjectiveOptions,
+    OddsOptions,
+    OutputOptions,
+    RunOptions,
+    SheetOptions,
+    ViewOptions,
+    grouped,
+)
 from dicewright.cli.output import examples
 from dicewright.play.simulating import Mapper
 from dicewright.report.odds_report import OddsReport
 from dicewright.report.reports import Report
-from dicewright.study.questions import Question, aimed, answer, names_in
+from dicewright.study.answering import answer
+from dicewright.study.questions import Question, aimed, names_in
 
 
 @examples(
@@ -25,7 +36,13 @@ from dicewright.study.questions import Question, aimed, answer, names_in
 )
 @grouped
 def odds(
-    words: o.Words, view: View, asking: Asking, sheets: Sheets, drawing: Drawing, out: Output, running: Running
+    words: o.Words,
+    view: ViewOptions,
+    asking: OddsOptions,
+    sheets: SheetOptions,
+    drawing: ChartOptions,
+    out: OutputOptions,
+    running: RunOptions,
 ) -> None:
     """The exact odds of every outcome.
 
@@ -43,14 +60,14 @@ def odds(
 @grouped
 def solve(
     words: o.Words,
-    objective: Objective,
-    advising: Advising,
-    view: View,
-    asking: Asking,
-    sheets: Sheets,
-    drawing: Drawing,
-    out: Output,
-    running: Running,
+    objective: ObjectiveOptions,
+    advising: AdviceOptions,
+    view: ViewOptions,
+    asking: OddsOptions,
+    sheets: SheetOptions,
+    drawing: ChartOptions,
+    out: OutputOptions,
+    running: RunOptions,
 ) -> None:
     """The best way to play, what it gains, and the flaws in the design.
 
@@ -64,7 +81,7 @@ def solve(
     deliver(study, out, running, drawing)
 
 
-def _question(words: list[str], view: View, asking: Asking, **objective: Any) -> Question:
+def _question(words: list[str], view: ViewOptions, asking: OddsOptions, **objective: Any) -> Question:
     show = view.show
     if view.rows is not None or view.columns is not None:
         if view.rows is None or view.columns is None or view.rows.strip() == view.columns.strip():
@@ -78,7 +95,7 @@ def _question(words: list[str], view: View, asking: Asking, **objective: Any) ->
     return replace(question, bands=o.bands_of(view.bands))
 
 
-def _report(question: Question, view: View, sheets: Sheets, mapper: Mapper) -> Report:
+def _report(question: Question, view: ViewOptions, sheets: SheetOptions, mapper: Mapper) -> Report:
     question = o.with_sheets(question, *sheets)
     if not (question.parameters or sheets.sheet or view.stat or view.layout or view.rows):
         return OddsReport(answer(question, mapper), joint=view.joint)

@@ -10,7 +10,7 @@ from dicewright.cli import options as o
 from dicewright.report.reports import ChartKind
 
 
-class Asking(NamedTuple):
+class OddsOptions(NamedTuple):
     """How the odds are worked out."""
 
     where: o.Where = None
@@ -25,7 +25,7 @@ class Asking(NamedTuple):
         return {name: getattr(self, name) for name in ("where", "policy", "depth", "samples", "seed")}
 
 
-class Objective(NamedTuple):
+class ObjectiveOptions(NamedTuple):
     maximize: o.Maximize = None
     minimize: o.Minimize = None
     tolerance: o.Tolerance = None
@@ -36,21 +36,21 @@ class Objective(NamedTuple):
         return self._asdict()
 
 
-class Advising(NamedTuple):
+class AdviceOptions(NamedTuple):
     goal: o.NamedGoal = None
     by: Annotated[
         list[str] | None, o.option("--by", "NAME,...", "The whole strategy, over these variables of the rule.")
     ] = None
 
 
-class Sheets(NamedTuple):
+class SheetOptions(NamedTuple):
     sheet: o.SheetFiles = None
     talent: o.Talents = None
     skill: o.Skills = None
     base_values: o.BaseValues = False
 
 
-class View(NamedTuple):
+class ViewOptions(NamedTuple):
     """What is shown of the odds."""
 
     show: o.Show = None
@@ -72,7 +72,7 @@ class View(NamedTuple):
     ] = None
 
 
-class Drawing(NamedTuple):
+class ChartOptions(NamedTuple):
     chart: Annotated[str | None, o.option("--chart", "FILE", "Also draw a chart: .png, .svg or .html.")] = None
     chart_kind: Annotated[
         ChartKind | None,
@@ -80,7 +80,7 @@ class Drawing(NamedTuple):
     ] = None
 
 
-class Output(NamedTuple):
+class OutputOptions(NamedTuple):
     exact: o.Exact = False
     digits: Annotated[int | None, o.option("--digits", "N", "Decimal places of percentages and statistics.")] = None
     format: Annotated[
@@ -90,7 +90,7 @@ class Output(NamedTuple):
     output: Annotated[str | None, o.option("--output", "FILE", "Write it here; the ending picks the format.")] = None
 
 
-class Running(NamedTuple):
+class RunOptions(NamedTuple):
     jobs: Annotated[int, o.option("--jobs", "N", "Spread the work over N processes; 0 is one per core.", min=0)] = 1
     cluster: Annotated[str | None, o.option("--cluster", "ADDRESS", "Spread the work over this Dask cluster.")] = None
     timeout: o.Timeout = o.TIMEOUT

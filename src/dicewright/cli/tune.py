@@ -5,7 +5,15 @@ from typing import Annotated
 from dicewright.basics.errors import DicewrightError
 from dicewright.cli import options as o
 from dicewright.cli.delivery import deliver
-from dicewright.cli.option_groups import Asking, Drawing, Objective, Output, Running, Sheets, grouped
+from dicewright.cli.option_groups import (
+    ChartOptions,
+    ObjectiveOptions,
+    OddsOptions,
+    OutputOptions,
+    RunOptions,
+    SheetOptions,
+    grouped,
+)
 from dicewright.cli.output import examples
 from dicewright.play.simulating import Mapper
 from dicewright.report.reports import Report
@@ -24,12 +32,12 @@ def tune(
     chance: Annotated[str | None, o.option("--chance", "EXPR", "Aim with the chance of this.")] = None,
     goal: Annotated[str | None, o.option("--goal", "3|65%|highest|lowest", "The figure to come near.")] = None,
     top: Annotated[int, o.option("--top", "N", "How many combinations to show (default 5).", min=1)] = 5,
-    asking: Asking,
-    objective: Objective,
-    sheets: Sheets,
-    drawing: Drawing,
-    out: Output,
-    running: Running,
+    asking: OddsOptions,
+    objective: ObjectiveOptions,
+    sheets: SheetOptions,
+    drawing: ChartOptions,
+    out: OutputOptions,
+    running: RunOptions,
 ) -> None:
     """The parameters that bring a mean or a chance nearest to a goal.
 

@@ -1,4 +1,4 @@
-"""A question about whatever a Python caller has in hand."""
+"""The target for whatever a Python caller passes: a mechanic, dice, a name or a path."""
 
 import os
 from dataclasses import dataclass
@@ -10,23 +10,23 @@ from dicewright.mechanics.dice_as_mechanic import mechanic_of_dice
 from dicewright.mechanics.mechanic import Mechanic
 from dicewright.probability.dice import Die, Pool
 
-Subject = Mechanic[..., Any] | Die | Pool | str | os.PathLike[str]
+TargetLike = Mechanic[..., Any] | Die | Pool | str | os.PathLike[str]
 """A mechanic, dice, a formula, or anything that `load` takes."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Held(Target):
-    held: Mechanic[..., Any]
+class _GivenMechanic(Target):
+    given: Mechanic[..., Any]
 
     def mechanics(self) -> list[Mechanic[..., Any]]:
-        return [self.held]
+        return [self.given]
 
 
-def target_of(subject: Subject) -> Target:
+def target_of(subject: TargetLike) -> Target:
     if isinstance(subject, Die | Pool):
         subject = mechanic_of_dice(subject)
     if isinstance(subject, Mechanic):
-        return Held("python", subject.name, held=subject)
+        return _GivenMechanic("python", subject.name, given=subject)
     if not isinstance(subject, str | os.PathLike):
         hint = "pass a mechanic, dice, or text such as '3d6' or 'real3d.check'"
         raise DicewrightError(f"cannot study a {type(subject).__name__}", hint=hint)

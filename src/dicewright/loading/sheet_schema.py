@@ -21,7 +21,7 @@ def _one_of(names: Collection[str]) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-class Top(BaseModel):
+class SheetFile(BaseModel):
     name: str = ""
     tier: Annotated[str | None, _one_of(SIDES)] = None
     talents: Any = None

@@ -182,10 +182,10 @@ def fillings(
 
 
 def read_sheet(text: str, source: str) -> Sheet:
-    from dicewright.loading.sheet_schema import Top
+    from dicewright.loading.sheet_schema import SheetFile
 
     document = read_document(text, source)
-    top, keys = document.read(Top), document.match(Top.model_fields)
+    top, keys = document.read(SheetFile), document.match(SheetFile.model_fields)
     parts = {name: document.section(keys[name]) for name in ("talents", "skills", "attributes") if name in keys}
     name = top.name.strip() or source
     if top.tier and parts.keys() <= {"talents"}:

@@ -24,13 +24,13 @@ from dicewright.rules.runner import current
 
 
 @dataclass(frozen=True)
-class Played:
+class MechanicRecipe:
     key: Any
     known: Traits
     mechanic: Any = field(compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _played, (self.known, self.mechanic)
+        return _recipe_of, (self.known, self.mechanic)
 
     def traits(self) -> Traits:
         return self.known
@@ -50,9 +50,9 @@ class Played:
         return Throw(value, parts=tuple(Part(die.die, die.face, die.kept, die.story, die.marks) for die in dice))
 
 
-def _played(known: Traits, mechanic: Any) -> Played:
+def _recipe_of(known: Traits, mechanic: Any) -> MechanicRecipe:
     dice_caches.can_go_stale = True
-    return Played(mechanic._call.key(), known, mechanic)
+    return MechanicRecipe(mechanic._call.key(), known, mechanic)
 
 
 def die_of(mechanic: Any) -> Die:
@@ -63,7 +63,7 @@ def die_of(mechanic: Any) -> Die:
         raise DicewrightError(f"{call.rule.name} uses a running rule's variables, so it cannot be a die", hint=hint)
     notes = open_notes.get()
     kept = notes.kept if notes else {}
-    key = Played, call.key()
+    key = MechanicRecipe, call.key()
     if key not in kept:
         kept[key] = _new_die(mechanic, call)
     return kept[key]  # type: ignore[no-any-return]
@@ -83,7 +83,7 @@ def _new_die(mechanic: Any, call: Call) -> Die:
         )
     truth = all(type(face) is bool for face in faces)
     traits = Traits(name, are_numbers(faces), are_plain(faces), truth, formula=True)
-    return Formula(_played(traits, mechanic), notes)
+    return Formula(_recipe_of(traits, mechanic), notes)
 
 
 def _some_results(call: Call, log: DecisionLog) -> tuple[list[Any], tuple[str, ...]]:

@@ -15,7 +15,7 @@ from dicewright.report.strategy_grids import WHOSE, grid_table
 from dicewright.solver.flaws import MOST_OPTIONS
 from dicewright.solver.rules_of_thumb import RuleOfThumb
 from dicewright.solver.strategy import MOST_ROWS, Advice, SecretAdvice, Tie, is_long, when_text
-from dicewright.study.questions import BestPlay, Result
+from dicewright.study.results import BestPlay, Result
 
 _MOST_RIVALS = 5
 _MOST_TIES = 3

@@ -7,7 +7,7 @@ from typing import Any
 from dicewright.basics.text import counted, listing
 from dicewright.probability.odds import Odds, total_weight
 from dicewright.report.odds_tables import conditions_of
-from dicewright.study.questions import BestPlay, Result
+from dicewright.study.results import BestPlay, Result
 
 _MOST_VERSIONS = 3
 _GAP = "No result"

@@ -15,10 +15,11 @@ from dicewright.report.caveats import shared_conditions
 from dicewright.report.chart_data import Points, fits_a_scale, groups_of, points_of
 from dicewright.report.chart_style import HEIGHT, TOOLTIP, WIDTH, Series, Spec, as_float, distinct, framed, words
 from dicewright.report.result_names import Names, names_of
-from dicewright.study.fields import CrossTable, cross_table, panels_of
+from dicewright.study.cross_tables import CrossTable, cross_table
+from dicewright.study.fields import panels_of
 from dicewright.study.figures import BEST, GAIN, Column, Figure, sweep_columns
 from dicewright.study.labels import settings_text
-from dicewright.study.questions import Result
+from dicewright.study.results import Result
 from dicewright.study.sweeps import Sweep
 
 OddsKind = Literal["bars", "at-least", "at-most"]
@@ -36,17 +37,17 @@ def odds_chart(
 ) -> Spec:
     """The odds of one result, or of several together, with a panel for each field and each kind of outcome."""
     names = names or names_of(results)
-    parts = panels_of(results, ordered=kind != "bars")
+    field_panels = panels_of(results, ordered=kind != "bars")
     series = Series(distinct(names.labels, _LONGEST_LABEL), colours=colours)
-    style.check_panels(len(parts))
+    style.check_panels(len(field_panels))
     panels, notes = [], shared_conditions(results, names.labels)
-    size = (WIDTH, HEIGHT) if len(parts) == 1 else (380, 190)
-    for part, several in parts:
+    size = (WIDTH, HEIGHT) if len(field_panels) == 1 else (380, 190)
+    for field, several in field_panels:
         present = {name: odds for name, odds in zip(series.labels, several, strict=True) if odds}
         points = points_of(list(present.values()), "chances" if kind == "bars" else kind)
-        panel = _odds_panel(part, present, series, points, kind, size)
+        panel = _odds_panel(field, present, series, points, kind, size)
         panels.append(panel)
-        notes += [f"{part}: {note}" if len(parts) > 1 else note for note in points.notes]
+        notes += [f"{field}: {note}" if len(field_panels) > 1 else note for note in points.notes]
         notes += [_WHISKERS] * any("low" in row for row in panel["data"]["values"])
     return framed(panels, names.heading, notes, across=2, shared=True)
 
@@ -59,7 +60,7 @@ def results_chart(results: Sequence[Result], kind: OddsKind | Literal["lines", "
 
 
 def _odds_panel(
-    part: str, present: dict[str, Odds], series: Series, points: Points, kind: OddsKind, size: tuple[int, int]
+    field: str, present: dict[str, Odds], series: Series, points: Points, kind: OddsKind, size: tuple[int, int]
 ) -> Spec:
     labels, count, names = distinct(points.labels), len(points.labels), list(present)
     bars = kind == "bars" and (len(names) == 1 or points.step is None or count * len(names) <= _MOST_GROUPED_BARS)
@@ -78,9 +79,9 @@ def _odds_panel(
             rows.append(row)
     if on_scale:
         whole = all(place.denominator == 1 for place in points.places) or half >= 1
-        x = style.number_axis("x", part, float(points.places[0]) - half, float(points.places[-1]) + half, whole=whole)
+        x = style.number_axis("x", field, float(points.places[0]) - half, float(points.places[-1]) + half, whole=whole)
     else:
-        x = style.word_axis("x", part, labels, size[0])
+        x = style.word_axis("x", field, labels, size[0])
     y = style.figure_axis(_HEIGHTS[kind] + " of each group" * points.grouped, chance=True)
     beside = {"xOffset": {"field": "series", "scale": {"domain": names}}} if bars and len(names) > 1 else {}
     if bars:
@@ -141,17 +142,17 @@ def drawn_columns(columns: Sequence[Column]) -> list[Column]:
 
 def _axis_title(column: Column) -> str:
     if column.label == BEST:
-        return f"{'chance of' if column.is_chance else 'mean'} {column.part}, best play"
+        return f"{'chance of' if column.is_chance else 'mean'} {column.field}, best play"
     return f"chance of {column.label}" if column.is_chance else column.label
 
 
 def _line_panels(sweep: Sweep, columns: Sequence[Column], goal: float | None, across: str | None) -> Iterator[Spec]:
-    """The parameters that do not run across make the lines, or else one part's figures do."""
+    """The parameters that do not run across make the lines, or else one field's figures do."""
     across = across or max(reversed(sweep.axes), key=lambda axis: len(sweep.values(axis)))
     others, values = [axis for axis in sweep.axes if axis != across], sweep.values(across)
     groups: dict[Any, list[Column]] = {}
     for at, column in enumerate(columns):
-        groups.setdefault(at if others or column.label == BEST else (column.part, column.is_chance), []).append(column)
+        groups.setdefault(at if others or column.label == BEST else (column.field, column.is_chance), []).append(column)
     style.check_panels(len(groups))
     width, height = (WIDTH, HEIGHT) if len(groups) == 1 else (380, 190)
     on_scale = fits_a_scale(values) and len(values) > 1
@@ -175,7 +176,7 @@ def _line_panels(sweep: Sweep, columns: Sequence[Column], goal: float | None, ac
                 lines.setdefault(name, []).append(row)
         names, chance = distinct(lines, _LONGEST_LABEL), group[0].is_chance
         rows = [row | {"series": name} for name, own in zip(names, lines.values(), strict=True) for row in own]
-        named = _axis_title(group[0]) if len(group) == 1 else "chance" if chance else group[0].part
+        named = _axis_title(group[0]) if len(group) == 1 else "chance" if chance else group[0].field
         y = style.figure_axis(named, chance=chance, zero=chance)
         layers = _line_layers(x, y, Series(names, ", ".join(others)), len(values))
         if any("low" in row for row in rows):

@@ -12,7 +12,7 @@ from dicewright.report.caveats import all_conditions, shared_conditions
 from dicewright.report.json_results import document, figure_json, named
 from dicewright.report.reports import ChartKind, Report
 from dicewright.report.sweep_report import INTERVALS
-from dicewright.study.claims import Finding, Reading, Verdict
+from dicewright.study.claims import Finding, Measurement, Verdict
 from dicewright.study.figures import Figure
 
 _MOST_ROWS = 24
@@ -24,7 +24,7 @@ class ClaimsReport(Report):
     def __init__(self, verdicts: Sequence[Verdict]) -> None:
         self.verdicts = verdicts
         self.held = all(verdict.held for verdict in verdicts)
-        self.results = [reading.result for verdict in verdicts for _, reading in _readings(verdict)]
+        self.results = [measurement.result for verdict in verdicts for _, measurement in _measurements(verdict)]
 
     def blocks(self, exact: bool = False) -> Iterator[Block]:
         for source, verdicts in groupby(self.verdicts, key=lambda verdict: verdict.source):
@@ -70,11 +70,11 @@ class ClaimsReport(Report):
         raise DicewrightError("claims have no chart", hint="draw a claim's figures with a sweep or a comparison")
 
 
-def _readings(verdict: Verdict) -> list[tuple[str, Reading]]:
+def _measurements(verdict: Verdict) -> list[tuple[str, Measurement]]:
     return [
-        (name or finding.label or reading.what, reading)
+        (name or finding.label or measurement.what, measurement)
         for finding in verdict.findings
-        for name, reading in finding.readings.items()
+        for name, measurement in finding.measurements.items()
     ]
 
 
@@ -90,7 +90,9 @@ def _lines(verdict: Verdict, exact: bool) -> Iterator[str]:
     if len(findings) > _MOST_ROWS and not exact and verdict.in_order:
         findings = sorted(findings, key=lambda finding: finding.held)[:_MOST_ROWS]
     for finding in findings:
-        parts = ", ".join(f"{name} {text(reading.figure)}" for name, reading in finding.readings.items() if name)
+        parts = ", ".join(
+            f"{name} {text(measurement.figure)}" for name, measurement in finding.measurements.items() if name
+        )
         yield (
             f"{finding.label}: " * bool(finding.label)
             + f"{finding.what} is {text(finding.figure)}"
@@ -101,24 +103,24 @@ def _lines(verdict: Verdict, exact: bool) -> Iterator[str]:
         yield f"And {counted(rest, 'more case')}, which --exact shows."
     if verdict.order:
         yield f"The figures are {'' if verdict.in_order else 'NOT '}{_order(verdict)}."
-    labels, readings = zip(*_readings(verdict), strict=True)
-    yield from shared_conditions([reading.result for reading in readings], labels)
-    yield from [INTERVALS] * any(reading.figure.interval for reading in readings)
-    yield from dict.fromkeys(note for reading in readings for note in reading.notes)
+    labels, measurements = zip(*_measurements(verdict), strict=True)
+    yield from shared_conditions([measurement.result for measurement in measurements], labels)
+    yield from [INTERVALS] * any(measurement.figure.interval for measurement in measurements)
+    yield from dict.fromkeys(note for measurement in measurements for note in measurement.notes)
 
 
 def _conditions(finding: Finding) -> list[str]:
-    readings = finding.readings.values()
-    return list(dict.fromkeys(line for r in readings for line in (*all_conditions(r.result), *r.notes)))
+    measurements = finding.measurements.values()
+    return list(dict.fromkeys(line for r in measurements for line in (*all_conditions(r.result), *r.notes)))
 
 
 def _finding_json(finding: Finding) -> dict[str, Any]:
-    readings = [
-        {"name": reading.result.name, "parameters": named(reading.result.parameters)}
+    measurements = [
+        {"name": measurement.result.name, "parameters": named(measurement.result.parameters)}
         | ({"let": name} if name else {})
-        | {"measure": reading.what, "figure": figure_json(reading.figure)}
-        | ({"interval": list(map(float, reading.figure.interval))} if reading.figure.interval else {})
-        for name, reading in finding.readings.items()
+        | {"measure": measurement.what, "figure": figure_json(measurement.figure)}
+        | ({"interval": list(map(float, measurement.figure.interval))} if measurement.figure.interval else {})
+        for name, measurement in finding.measurements.items()
     ]
     return {
         "label": finding.label,
@@ -127,5 +129,5 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
         "wanted": finding.wanted,
         "held": finding.held,
         "conditions": _conditions(finding),
-        "from": readings,
+        "from": measurements,
     }

@@ -15,7 +15,7 @@ from dicewright.report.reports import ChartKind, Report
 from dicewright.report.result_names import names_of
 from dicewright.report.shared_tables import side_by_side, summary_table
 from dicewright.report.sweep_report import INTERVALS
-from dicewright.study.comparing import Comparison, Matchup, Reach, Span
+from dicewright.study.comparing import Comparison, Matchup, Reach, ThresholdRange
 from dicewright.study.fields import Panel, kind_of, outcomes_across, panels_of
 from dicewright.study.figures import Figure, chance_figure, statistic, weights_at
 
@@ -47,13 +47,13 @@ class ComparisonReport(Report):
         for panel in self._panels:
             yield side_by_side(panel, self._names, self._hows(panel), exact=exact, fold=not exact)
         if not self.matchups:
-            if len(comparison.parts) > 1:
+            if len(comparison.by_field) > 1:
                 yield "To see which beats which, and the equivalent targets, pick one number with --show."
             return
         yield Heading("Head to head" + ", where the lower roll wins" * comparison.under)
         yield self._head_to_head(exact)
         yield "\n".join([*map(self._dominance, self.matchups), *self._dominance_doubts()])
-        if kind_of(next(iter(comparison.parts.values()))) != "truth":
+        if kind_of(next(iter(comparison.by_field.values()))) != "truth":
             yield Heading("Equivalent targets")
             yield self._equivalents(exact)
 
@@ -103,7 +103,7 @@ class ComparisonReport(Report):
     def _target(self, target: Number) -> str:
         return show(target) + "+-"[self._comparison.under]
 
-    def _spans(self, spans: list[Span]) -> str:
+    def _spans(self, spans: list[ThresholdRange]) -> str:
         return listing((" to ".join(map(self._target, dict.fromkeys(span))) for span in spans), most=5)
 
     def _equivalents(self, exact: bool) -> Table:
@@ -128,34 +128,34 @@ class ComparisonReport(Report):
             if (lines := all_conditions(result))
         )
 
-        def row(what: str, part: str, value: Cell, figures: Sequence[Figure | None]) -> export_rows.Row:
+        def row(what: str, field: str, value: Cell, figures: Sequence[Figure | None]) -> export_rows.Row:
             cells = (cell for pair in zip(labels, figures, strict=True) for cell in export_rows.figure_cells(*pair))
-            return [("figure", Cell(what)), ("field", Cell(part)), ("at", value), *cells, *conditions]
+            return [("figure", Cell(what)), ("field", Cell(field)), ("at", value), *cells, *conditions]
 
         for panel in self._panels:
-            part, several = panel
+            field, several = panel
             values, numbers = outcomes_across(several), kind_of(several) == "number"
             for how in self._hows(panel):
                 weights = [weights_at(odds, values, how) if odds else [] for odds in several]
                 for at, value in enumerate(values):
                     figures = [chance_figure(o, w[at]) if o else None for o, w in zip(several, weights, strict=True)]
-                    yield row(how.replace("-", " ").removesuffix("s"), part, value_cell(value), figures)
+                    yield row(how.replace("-", " ").removesuffix("s"), field, value_cell(value), figures)
             for name in _STATISTICS * numbers:
-                yield row(name, part, Cell(""), [statistic(odds, name) if odds else None for odds in several])
+                yield row(name, field, Cell(""), [statistic(odds, name) if odds else None for odds in several])
         if not self.matchups:
             return
-        (part,) = comparison.parts
+        (field,) = comparison.by_field
         ends = {(m.first, m.second): (m.wins, m.ties, m.loses) for m in self.matchups}
         ends |= {(second, first): chances[::-1] for (first, second), chances in ends.items()}
         for other, label in enumerate(labels):
             for end, what in enumerate(("wins against", "ties with", "loses to")):
                 figures = [None if at == other else Figure(ends[at, other][end], "chance") for at in range(len(labels))]
-                yield row(what, part, Cell(label), figures)
+                yield row(what, field, Cell(label), figures)
         for own, nearest in self.equivalents:
             for end in range(max(map(len, nearest))):
                 targets = [own, *(reaches[min(end, len(reaches) - 1)] for reaches in nearest)]
                 yield row(
-                    "equivalent target", part, value_cell(own.target), [Figure(r.target, "value") for r in targets]
+                    "equivalent target", field, value_cell(own.target), [Figure(r.target, "value") for r in targets]
                 )
 
     def json(self) -> dict[str, Any]:

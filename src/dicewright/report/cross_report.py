@@ -12,9 +12,9 @@ from dicewright.report.odds_tables import title
 from dicewright.report.reports import ChartKind, Report
 from dicewright.report.shared_tables import checked_cross_table, crossed
 from dicewright.report.sweep_report import INTERVALS
-from dicewright.study.fields import outcomes_across, parts_of
+from dicewright.study.fields import odds_by_field, outcomes_across
 from dicewright.study.figures import chance_figure
-from dicewright.study.questions import Result
+from dicewright.study.results import Result
 from dicewright.study.sweeps import Sweep
 
 
@@ -30,7 +30,7 @@ class CrossReport(Report):
             yield crossed(result, exact) if result.odds else "There are no outcomes."
 
     def table(self) -> Table:
-        tops = outcomes_across(list(parts_of(result).values())[-1] for result in self.results if result.odds)
+        tops = outcomes_across(list(odds_by_field(result).values())[-1] for result in self.results if result.odds)
         return export_rows.rectangle(row for result in self.results for row in self._rows(result, tops))
 
     def _rows(self, result: Result, tops: list[Any]) -> Iterator[export_rows.Row]:

@@ -16,10 +16,10 @@ from dicewright.rules.decisions import Decision
 from dicewright.rules.pins import DecisionLog
 
 
-def list_blocks(groups: Mapping[str, Mapping[str, Mechanic[..., Any]]], *, flat: bool = False) -> Iterator[Block]:
-    """A table for each game, or with `flat` one for all."""
+def list_blocks(groups: Mapping[str, Mapping[str, Mechanic[..., Any]]], *, one_table: bool = False) -> Iterator[Block]:
+    """A table for each game, or with `one_table` one for all."""
     rows = {game: [[Cell(name), Cell(about(one).summary)] for name, one in own.items()] for game, own in groups.items()}
-    if flat:
+    if one_table:
         yield Table(["game", "mechanic", "rule"], [[Cell(game), *row] for game in rows for row in rows[game]])
     else:
         yield from (Table([game, ""], own) for game, own in rows.items())

@@ -1,4 +1,4 @@
-"""Results as rectangles: a value in every cell, and the conditions in a column beside the rows that they are about."""
+"""Rows for CSV and data frames: a value in every cell, and the conditions in a column beside the rows they concern."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -9,9 +9,9 @@ from dicewright.probability.odds import total_weight, weighted
 from dicewright.report.blocks import Cell, Table, figure_cell, value_cell
 from dicewright.report.caveats import all_conditions
 from dicewright.study.best_options import picks_of
-from dicewright.study.fields import kind_of, parts_of
+from dicewright.study.fields import kind_of, odds_by_field
 from dicewright.study.figures import BEST, Figure, weights_at
-from dicewright.study.questions import Result
+from dicewright.study.results import Result
 
 Row = Sequence[tuple[str, Cell]]
 
@@ -76,12 +76,12 @@ def outcome_rows(result: Result, before: Row = ()) -> Iterator[Row]:
     if not odds:
         yield [*before, *after]
         return
-    parts = parts_of(result)
-    names, ordered = list(parts), len(parts) == 1 and kind_of(parts.values()) == "number"
+    by_field = odds_by_field(result)
+    names, ordered = list(by_field), len(by_field) == 1 and kind_of(by_field.values()) == "number"
     running = {how: weights_at(odds, list(odds), how) for how in ("at-least", "at-most") if ordered}
     for at, (outcome, weight) in enumerate(weighted(odds)):
         fields = fields_of(outcome) or {}
-        if fields.keys() == parts.keys():
+        if fields.keys() == by_field.keys():
             values = [fields[name] for name in names]
         else:
             values = outcome if len(names) > 1 else [outcome]

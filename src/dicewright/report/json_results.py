@@ -11,7 +11,7 @@ from dicewright.play.simulating import Estimate, wilson_interval
 from dicewright.play.transcript import Decided, Event, Restarted, Rolled, ShownDie
 from dicewright.probability.odds import total_weight, weighted
 from dicewright.rules.policies import Policy
-from dicewright.study.questions import BestPlay, Result
+from dicewright.study.results import BestPlay, Result
 from dicewright.study.rolling import RollResult
 
 if TYPE_CHECKING:

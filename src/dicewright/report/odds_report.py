@@ -11,7 +11,9 @@ from dicewright.probability.odds import Odds
 from dicewright.report.blocks import Block, Cell, Table
 from dicewright.report.odds_tables import odds_blocks
 from dicewright.report.reports import ChartKind, Report
-from dicewright.study.questions import NO_OUTPUTS, Question, Result, best_play_of
+from dicewright.study.answering import best_play_of
+from dicewright.study.questions import NO_OUTPUTS, Question
+from dicewright.study.results import Result
 
 if TYPE_CHECKING:
     from dicewright.mechanics.solution import Solution
@@ -38,9 +40,9 @@ class OddsReport(Report):
         from dicewright.report import export_rows
 
         if (result := self._with_grids()) and result.best:
-            from dicewright.report.strategy_grids import flat_table
+            from dicewright.report.strategy_grids import export_table
 
-            return flat_table(result.best.grids)
+            return export_table(result.best.grids)
         first = self.results[0].parameters if self.results else {}
         varying = [name for name in first if any(result.parameters[name] != first[name] for result in self.results)]
         named = len(self.results) > 1 and not varying

@@ -9,9 +9,9 @@ from dicewright.basics.text import exact_text, figure_text, listing
 from dicewright.play.simulating import Estimate, mean_bounds, wilson_interval
 from dicewright.probability.odds import Odds, caveats, square_root, total_weight, weighted
 from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, number_text, value_cell
-from dicewright.study.fields import parts_of as parts_of
+from dicewright.study.fields import odds_by_field
 from dicewright.study.labels import settings_text
-from dicewright.study.questions import Result
+from dicewright.study.results import Result
 
 _MANY_ROWS = 60
 _RARE = 20_000
@@ -40,11 +40,11 @@ def odds_blocks(result: Result, *, joint: bool = False, exact: bool = False, hea
     if not result.odds:
         yield "There are no outcomes."
         return
-    parts = parts_of(result)
-    if len(parts) > 1 and joint:
-        yield _joint_table(result.odds, list(parts), exact)
+    by_field = odds_by_field(result)
+    if len(by_field) > 1 and joint:
+        yield _joint_table(result.odds, list(by_field), exact)
     else:
-        yield from (_field_table(name, odds, exact) for name, odds in parts.items())
+        yield from (_field_table(name, odds, exact) for name, odds in by_field.items())
 
 
 def _joint_table(odds: Odds, names: list[str], exact: bool) -> Table:

@@ -12,7 +12,7 @@ from dicewright.basics.files import write_whole
 from dicewright.basics.text import listing, printable, rounding_to, shorten
 from dicewright.report.blocks import Block, Table
 from dicewright.report.terminal import Screen, as_text
-from dicewright.study.questions import Result
+from dicewright.study.results import Result
 
 Format = Literal["table", "json", "csv", "markdown"]
 ChartKind = Literal["bars", "at-least", "at-most", "lines", "heat"]

@@ -7,7 +7,7 @@ from dicewright.basics.outcomes import show
 from dicewright.basics.text import counted, listing
 from dicewright.play.simulating import Estimate
 from dicewright.study.labels import numbered, settings_text
-from dicewright.study.questions import Result
+from dicewright.study.results import Result
 
 
 class Names(NamedTuple):

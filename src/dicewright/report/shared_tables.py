@@ -8,10 +8,11 @@ from dicewright.basics.outcomes import show
 from dicewright.play.simulating import Estimate
 from dicewright.probability.odds import Odds, total_weight
 from dicewright.report.blocks import Cell, Table, chance_cell, figure_cell, value_cell
-from dicewright.study.fields import CrossTable, Panel, cross_table, kind_of, outcomes_across
+from dicewright.study.cross_tables import CrossTable, cross_table
+from dicewright.study.fields import Panel, kind_of, outcomes_across
 from dicewright.study.figures import Figure, chance_figure, chance_of_truth, statistic, weights_at
 from dicewright.study.labels import settings_text
-from dicewright.study.questions import Result
+from dicewright.study.results import Result
 from dicewright.study.sweeps import Sweep
 
 _STATISTICS = {"mean": "mean", "sd": "spread (sd)", "median": "median", "min": "lowest", "max": "highest"}

@@ -13,7 +13,7 @@ from dicewright.report.blocks import Cell, Table, value_cell
 from dicewright.report.caveats import objective_of
 from dicewright.report.odds_tables import conditions_of, title
 from dicewright.solver.grids import Grid, Square
-from dicewright.study.questions import Result
+from dicewright.study.results import Result
 
 _WIDEST = 80
 _MOST_DRAWN = 40_000
@@ -75,7 +75,7 @@ def _letters(takes: Sequence[str]) -> dict[str, str]:
     return dict(zip(takes, initials if telling else ascii_lowercase, strict=False))
 
 
-def flat_table(grids: Sequence[Grid]) -> Table:
+def export_table(grids: Sequence[Grid]) -> Table:
     """A row for each square, for spreadsheets."""
     rows = [
         [Cell(grid.decision), Cell(grid.by), *map(value_cell, key), Cell(square.take), value_cell(square.depends)]

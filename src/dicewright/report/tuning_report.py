@@ -80,7 +80,7 @@ class TuningReport(Report):
         )
         return document(results) | {
             "swept": list(tuning.sweep.axes),
-            "chance" if tuning.column.is_chance else "mean": tuning.column.part,
+            "chance" if tuning.column.is_chance else "mean": tuning.column.field,
             "goal": exact_text(goal) if isinstance(goal, Fraction) else goal,
         }
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from dicewright.basics.outcomes import in_order, show
 from dicewright.basics.text import listing, percent
 from dicewright.solver.strategy import Advice, SecretAdvice, mix_text
-from dicewright.study.questions import BestPlay, Result
+from dicewright.study.results import BestPlay, Result
 from dicewright.study.sweeps import Sweep
 
 

@@ -10,10 +10,11 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.loading.targets import Target
 from dicewright.play.simulating import Mapper
 from dicewright.study.claim_files import load_claims
-from dicewright.study.claims import Finding, Reading, Verdict, check_all
-from dicewright.study.fields import cross_table
+from dicewright.study.claims import Finding, Measurement, Verdict, check_all
+from dicewright.study.cross_tables import cross_table
 from dicewright.study.figures import Figure
-from dicewright.study.questions import Question, Result
+from dicewright.study.questions import Question
+from dicewright.study.results import Result
 from dicewright.study.sweeps import run_sweep
 
 _POOLS = "Echelon dice pools"
@@ -46,8 +47,8 @@ def _pyramid(mapper: Mapper) -> Verdict:
         results = [result for result in sweep.results if result.parameters["tier"] == tier]
         gaps = [gap for result in results for gap in _gaps_from_multinomial(result, dice)]
         what, figure = f"largest gap from the formula in {len(gaps)} cells", Figure(max(gaps), "value")
-        reading = Reading(what, figure, results[0])
-        findings.append(Finding(f"tier={tier}, d6 to d12", what, figure, "exactly 0", not any(gaps), {"": reading}))
+        measurement = Measurement(what, figure, results[0])
+        findings.append(Finding(f"tier={tier}, d6 to d12", what, figure, "exactly 0", not any(gaps), {"": measurement}))
     says = "Successes by complications make a Pascal's pyramid, the multinomial distribution, for every tier and die"
     return Verdict(says, _POOLS, findings)
 

@@ -30,7 +30,7 @@ _SETTINGS = ("where", "maximize", "minimize", "goal", "depth", "samples", "seed"
 _TABLES = ("parameters", "choose", "policy")
 
 
-class _Measurement(BaseModel):
+class _ProbeKeys(BaseModel):
     target: str = ""
     dialect: str = ""
     parameters: dict[str, Any] = {}
@@ -55,7 +55,7 @@ class _Measurement(BaseModel):
     matters: str = ""
 
 
-class _Test(_Measurement):
+class _CaseKeys(_ProbeKeys):
     let: dict[str, Any] = {}
     formula: str = ""
     about: Any = None
@@ -67,11 +67,11 @@ class _Test(_Measurement):
     below: Any = None
 
 
-class _Variant(_Test):
+class _Variant(_CaseKeys):
     label: str = ""
 
 
-class _Claim(_Test):
+class _Claim(_CaseKeys):
     says: str
     source: str = ""
     order: str = ""
@@ -153,7 +153,7 @@ def _over(base: _Keys, own: _Keys) -> _Keys:
 
 def _lets(keys: _Keys) -> dict[str, _Keys]:
     table = _table(keys["let"]) if "let" in keys else None
-    return {plain_name(name): _keys(table.section(name), _Measurement) for name in table.values} if table else {}
+    return {plain_name(name): _keys(table.section(name), _ProbeKeys) for name in table.values} if table else {}
 
 
 class _Reader:

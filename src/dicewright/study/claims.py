@@ -19,8 +19,10 @@ from dicewright.mechanics.solution import stakes_of
 from dicewright.play.simulating import Mapper
 from dicewright.play.transcript import Decided
 from dicewright.probability.odds import Odds
+from dicewright.study.answering import answer, best_play_of, shown_in, solution_for
 from dicewright.study.figures import Figure, measured
-from dicewright.study.questions import Question, Result, answer, best_play_of, is_slip, shown_in, solution_for
+from dicewright.study.questions import Question, is_slip
+from dicewright.study.results import Result
 from dicewright.workers.spreading import WorkerError
 
 BOUNDS: dict[str, Callable[[Any, Any], bool]] = {
@@ -97,7 +99,7 @@ class Claim:
     order: str | None = None
 
 
-class Reading(NamedTuple):
+class Measurement(NamedTuple):
     """What a probe found. `notes` are doubts, such as a word that no outcome has."""
 
     what: str
@@ -113,7 +115,12 @@ class Finding:
     figure: Figure
     wanted: str
     held: bool
-    readings: Mapping[str, Reading] = field(default_factory=dict)
+    measurements: Mapping[str, Measurement] = field(default_factory=dict)
+
+    @property
+    def readings(self) -> Mapping[str, Measurement]:
+        """The released name, which callers of `check_claims` can reach."""
+        return self.measurements
 
 
 @dataclass(frozen=True)
@@ -132,7 +139,7 @@ class Verdict:
         return self.in_order and all(finding.held for finding in self.findings)
 
 
-class _Worked(NamedTuple):
+class _JobResult(NamedTuple):
     result: Result
     stakes: Mapping[str, Fraction]
 
@@ -142,7 +149,7 @@ def check_all(claims: Sequence[Claim], mapper: Mapper = map) -> list[Verdict]:
     probes: dict[Any, Probe] = {}
     for probe in (probe for claim in claims for case in claim.cases for probe in case.probes.values()):
         probes.setdefault(_key(probe.job), probe)
-    found, worked = iter(mapper(_work, [probe.job for probe in probes.values()])), dict[Any, _Worked]()
+    found, worked = iter(mapper(_work, [probe.job for probe in probes.values()])), dict[Any, _JobResult]()
     for key, probe in probes.items():
         progress.tell("calculations", len(worked), len(probes))
         with placed(probe.place):
@@ -174,47 +181,49 @@ def _key(job: Job) -> Any:
     return question["target"], repr([value for name, value in question.items() if name != "target"]), job[1:]
 
 
-def _work(job: Job) -> _Worked:
+def _work(job: Job) -> _JobResult:
     question = job.question
     if job.dice is None and not job.stakes:
-        return _Worked(answer(question)[0], {})
+        return _JobResult(answer(question)[0], {})
     (mechanic,) = question.mechanics()
     if job.dice is not None:
         play = played(call_of(mechanic), dice=job.dice)
         assumed = {e.name: [e.option] for e in play.transcript if isinstance(e, Decided) and e.how == "default"}
         result = Result(mechanic.name, mechanic.parameters, Odds({play.value: 1}), (), None, question.choices, assumed)
-        return _Worked(shown_in(result, question), {})
+        return _JobResult(shown_in(result, question), {})
     solution = solution_for(question, mechanic)
     stakes = stakes_of(solution)
     best = best_play_of(question, solution, mechanic)
-    return _Worked(
+    return _JobResult(
         Result(mechanic.name, mechanic.parameters, solution.odds, choices=question.choices, best=best), stakes
     )
 
 
-def _finding(case: Case, worked: Mapping[Any, _Worked]) -> Finding:
-    readings, wanted, held = {}, [bound.text for bound in case.bounds], True
+def _finding(case: Case, worked: Mapping[Any, _JobResult]) -> Finding:
+    measurements, wanted, held = {}, [bound.text for bound in case.bounds], True
     for name, probe in case.probes.items():
         with placed(probe.place):
-            readings[name], matters = _reading(probe, worked[_key(probe.job)])
+            measurements[name], matters = _measure(probe, worked[_key(probe.job)])
         if probe.how == "matters" and case.formula is None:
             wanted, held = ["it to matter", *wanted], matters
     if case.formula is None:
-        ((what, figure, _, _),) = readings.values()
+        ((what, figure, _, _),) = measurements.values()
     else:
         with placed(case.place):
-            value = parse(case.formula).evaluate({name: reading.figure.value for name, reading in readings.items()})
+            value = parse(case.formula).evaluate(
+                {name: measurement.figure.value for name, measurement in measurements.items()}
+            )
             if not is_number(value) or isinstance(value, bool):
                 hint = "give a number, and put the test in a key such as above = 0"
                 raise DicewrightError(f"the formula gives {shorten(show(value))}, not a number", hint=hint)
-        rounded = any(reading.figure.unit == "root" for reading in readings.values())
+        rounded = any(measurement.figure.unit == "root" for measurement in measurements.values())
         as_percent = any("%" in bound.text for bound in case.bounds)
         what, figure = case.formula, Figure(value, "root" if rounded else "share" if as_percent else "mean")
     held = held and all(bound.met_by(figure.value) for bound in case.bounds)
-    return Finding(case.label, what, figure, " and ".join(wanted), held, readings)
+    return Finding(case.label, what, figure, " and ".join(wanted), held, measurements)
 
 
-def _reading(probe: Probe, worked: _Worked) -> tuple[Reading, bool]:
+def _measure(probe: Probe, worked: _JobResult) -> tuple[Measurement, bool]:
     result = worked.result
     if probe.how != "matters":
         figure, notes = measured(result, probe.how, probe.what)
@@ -223,7 +232,7 @@ def _reading(probe: Probe, worked: _Worked) -> tuple[Reading, bool]:
         for note in (note for note in (*notes, *result.notes) if is_slip(note)):
             problem, _, hint = note.partition("; ")
             raise DicewrightError(problem[0].lower() + problem[1:], hint=f"{hint} If it is right, list it in a Literal")
-        return Reading(what, figure, result, notes), True
+        return Measurement(what, figure, result, notes), True
     name = find_name(probe.what, worked.stakes)
     if name is None:
         hint = (
@@ -231,5 +240,5 @@ def _reading(probe: Probe, worked: _Worked) -> tuple[Reading, bool]:
         )
         raise DicewrightError(f"{result.name} has no open decision called {shorten(probe.what)}", hint=hint)
     assert result.best
-    reading = Reading(f"most at stake in {name}", Figure(worked.stakes[name], "mean"), result)
-    return reading, name not in result.best.idle_decisions
+    measurement = Measurement(f"most at stake in {name}", Figure(worked.stakes[name], "mean"), result)
+    return measurement, name not in result.best.idle_decisions

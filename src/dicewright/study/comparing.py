@@ -16,15 +16,17 @@ from dicewright.play.draws import pick_seed
 from dicewright.play.simulating import Mapper
 from dicewright.probability.algebra import standings
 from dicewright.probability.odds import Odds, distribution_of, total_weight
-from dicewright.study.fields import kind_of, parts_across
-from dicewright.study.questions import Question, Result, shown_in
+from dicewright.study.answering import shown_in
+from dicewright.study.fields import fields_across, kind_of
+from dicewright.study.questions import Question
+from dicewright.study.results import Result
 from dicewright.study.sweeps import answer_all, expand
 
 MOST_TARGETS = 50
 _MOST_THRESHOLDS = 30
 _MOST_DOUBT = Fraction(1, 10**6)
 
-Span = tuple[Number, Number]
+ThresholdRange = tuple[Number, Number]
 
 
 class Matchup(NamedTuple):
@@ -38,8 +40,8 @@ class Matchup(NamedTuple):
     wins: Fraction
     ties: Fraction
     loses: Fraction
-    ahead: list[Span]
-    behind: list[Span]
+    ahead: list[ThresholdRange]
+    behind: list[ThresholdRange]
 
     @property
     def unfinished(self) -> Fraction:
@@ -76,14 +78,14 @@ class Comparison:
     under: bool = False
 
     @cached_property
-    def parts(self) -> dict[str, list[Odds | None]]:
-        return parts_across(self.results)
+    def by_field(self) -> dict[str, list[Odds | None]]:
+        return fields_across(self.results)
 
     @cached_property
     def numbers(self) -> list[Odds]:
         """The odds of each result if they are all single numbers, which is what can be ranked; else nothing."""
-        several = next(iter(self.parts.values()), [])
-        if len(self.parts) != 1 or not all(several) or kind_of(several) == "other":
+        several = next(iter(self.by_field.values()), [])
+        if len(self.by_field) != 1 or not all(several) or kind_of(several) == "other":
             return []
         return [odds.map(lambda value: plain(value) + 0) for odds in several if odds]
 
@@ -103,7 +105,7 @@ class Comparison:
         doubt = int(min(mine.capped + theirs.capped, _MOST_DOUBT) * a_ended * b_ended)
         gaps = [x * b_ended - y * a_ended for x, y in zip(a_reach, b_reach, strict=True)]
         leads = sorted(zip(values, ((gap > doubt) - (gap < -doubt) for gap in gaps), strict=True))
-        spans: dict[int, list[Span]] = {1: [], 0: [], -1: []}
+        spans: dict[int, list[ThresholdRange]] = {1: [], 0: [], -1: []}
         for lead, run in groupby(leads, key=lambda pair: pair[1]):
             reached = [value for value, _ in run]
             spans[lead].append((reached[0], reached[-1]))
@@ -115,7 +117,7 @@ class Comparison:
         """For the targets in `at`; by default each outcome of the first result, or a spread of them."""
         if not self.numbers:
             return []
-        own, *others = (_Ladder(odds, self.under) for odds in self.numbers)
+        own, *others = (_Thresholds(odds, self.under) for odds in self.numbers)
         targets = self.at or sorted(own.values)
         if not self.at and len(targets) > _MOST_THRESHOLDS:
             targets = sorted({own.nearest(Fraction(share, 20))[0].target for share in range(1, 20)})
@@ -123,7 +125,7 @@ class Comparison:
         return [Equivalent(reach, [other.nearest(reach.chance) for other in others]) for reach in reaches]
 
 
-class _Ladder:
+class _Thresholds:
     """A result's outcomes from the hardest to make to the easiest, with the weight of making each."""
 
     def __init__(self, odds: Odds, under: bool) -> None:

@@ -1,29 +1,28 @@
-"""A result taken apart: the odds of each field alone, and of two together."""
+"""The odds of each field of a result, and which fields of several results can stand side by side."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
-from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import fields_of, in_order, is_number, plain, show
-from dicewright.probability.odds import Odds, total_weight, weighted
-from dicewright.study.questions import Result
+from dicewright.probability.odds import Odds, total_weight
+from dicewright.study.results import Result
 
-Kind = Literal["truth", "number", "other"]
+ValueKind = Literal["truth", "number", "other"]
 
 
-def parts_of(result: Result) -> dict[str, Odds]:
+def odds_by_field(result: Result) -> dict[str, Odds]:
     """The odds of each field, of each place in a tuple, or of the one value."""
     odds = result.odds
     records = [fields_of(outcome) or {} for outcome in odds._weights]
     if records and records[0] and all(record.keys() == records[0].keys() for record in records):
-        return {name: _part(odds, (record[name] for record in records)) for name in records[0]}
+        return {name: _field_odds(odds, (record[name] for record in records)) for name in records[0]}
     lengths = {len(outcome) if type(outcome) is tuple else 0 for outcome in odds._weights}
     if len(lengths) == 1 and min(lengths) > 1 and not result.show:
-        return {f"value[{at}]": _part(odds, (each[at] for each in odds._weights)) for at in range(min(lengths))}
+        return {f"value[{at}]": _field_odds(odds, (each[at] for each in odds._weights)) for at in range(min(lengths))}
     return {result.show[0] if len(result.show) == 1 else "value": odds}
 
 
-def _part(odds: Odds, values: Iterable[Any]) -> Odds:
+def _field_odds(odds: Odds, values: Iterable[Any]) -> Odds:
     """Like `odds.map`, given each outcome's value; a large sweep spends most of its time here."""
     weights: dict[Any, int] = {}
     for value, weight in zip(values, odds._weights.values(), strict=True):
@@ -31,13 +30,13 @@ def _part(odds: Odds, values: Iterable[Any]) -> Odds:
     return odds._like(weights, total_weight(odds), odds.capped)
 
 
-def parts_across(results: Sequence[Result]) -> dict[str, list[Odds | None]]:
-    """Each part's odds in every result; None where a result lacks it. Results of one part each are lined up."""
-    parts = [parts_of(result) if result.odds else {} for result in results]
-    names = list(dict.fromkeys(name for own in parts for name in own))
-    if len(names) > 1 and all(len(own) <= 1 for own in parts):
-        return {_either(names): [next(iter(own.values()), None) for own in parts]}
-    return {name: [own.get(name) for own in parts] for name in names}
+def fields_across(results: Sequence[Result]) -> dict[str, list[Odds | None]]:
+    """Each field's odds in every result; None where a result lacks it. Results of one field each are lined up."""
+    by_field = [odds_by_field(result) if result.odds else {} for result in results]
+    names = list(dict.fromkeys(name for own in by_field for name in own))
+    if len(names) > 1 and all(len(own) <= 1 for own in by_field):
+        return {_either(names): [next(iter(own.values()), None) for own in by_field]}
+    return {name: [own.get(name) for own in by_field] for name in names}
 
 
 class Panel(NamedTuple):
@@ -48,12 +47,12 @@ class Panel(NamedTuple):
 
 
 def panels_of(results: Sequence[Result], *, ordered: bool) -> list[Panel]:
-    """Like `parts_across`, but a truth is never lined up with a number.
+    """Like `fields_across`, but a truth is never lined up with a number.
 
     `ordered` is for chances of at least or at most, which also keeps apart words that have no one order.
     """
     panels = []
-    for part, several in parts_across(results).items():
+    for field, several in fields_across(results).items():
         families: list[list[int]] = []
         # The odds with the most outcomes come first, since the others may be parts of those.
         for at in sorted((at for at, odds in enumerate(several) if odds), key=lambda at: -len(several[at] or ())):
@@ -62,10 +61,10 @@ def panels_of(results: Sequence[Result], *, ordered: bool) -> list[Panel]:
                 families.append(family := [])
             family.append(at)
         for family in sorted(families, key=min):
-            title = part
+            title = field
             if len(families) > 1:
-                own = (parts_of(results[at]) for at in sorted(family))
-                title = _either(list(dict.fromkeys(part if part in one else next(iter(one)) for one in own)))
+                own = (odds_by_field(results[at]) for at in sorted(family))
+                title = _either(list(dict.fromkeys(field if field in one else next(iter(one)) for one in own)))
             panels.append(Panel(title, [odds if at in family else None for at, odds in enumerate(several)]))
     return panels
 
@@ -89,7 +88,7 @@ def _either(names: Sequence[str]) -> str:
     return " or ".join(names) if len(names) < 4 else "value"
 
 
-def kind_of(several: Iterable[Odds | None]) -> Kind:
+def kind_of(several: Iterable[Odds | None]) -> ValueKind:
     values = [plain(value) for odds in several for value in (odds._weights if odds else ())]
     if all(isinstance(value, bool) for value in values):
         return "truth"
@@ -101,27 +100,3 @@ def outcomes_across(several: Iterable[Odds | None]) -> list[Any]:
     present = sorted((odds for odds in several if odds), key=len, reverse=True)
     words = tuple(dict.fromkeys(known for odds in present for known in odds._vocabularies))
     return in_order(dict.fromkeys(value for odds in present for value in odds), words)
-
-
-class CrossTable(NamedTuple):
-    """`weights` are by (row, column), out of `total`. Pairs that cannot happen are left out."""
-
-    names: tuple[str, str]
-    rows: list[Any]
-    columns: list[Any]
-    weights: dict[tuple[Any, Any], int]
-    total: int
-
-
-def cross_table(result: Result) -> CrossTable:
-    """The first part of a result by the second."""
-    parts = parts_of(result)
-    if len(parts) != 2:
-        hint = "name them with --rows EXPR --columns EXPR"
-        raise DicewrightError(f"a cross-table needs two fields, and this result has {len(parts)}", hint=hint)
-    (first, rows), (second, columns) = parts.items()
-    weights = {}
-    for outcome, weight in weighted(result.odds):
-        fields = fields_of(outcome)
-        weights[(fields[first], fields[second]) if fields else outcome] = weight
-    return CrossTable((first, second), list(rows), list(columns), weights, total_weight(result.odds))

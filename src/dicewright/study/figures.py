@@ -15,8 +15,9 @@ from dicewright.expressions import Measure
 from dicewright.play.simulating import Estimate, mean_bounds, wilson_interval
 from dicewright.probability.odds import Odds, square_root, total_weight
 from dicewright.rules.parameters import read_number
-from dicewright.study.fields import kind_of, outcomes_across, parts_across
-from dicewright.study.questions import Result, name_of, unseen_words
+from dicewright.study.fields import fields_across, kind_of, outcomes_across
+from dicewright.study.questions import name_of, unseen_words
+from dicewright.study.results import Result
 
 STATISTICS = ("mean", "sd", "median", "min", "max", "p10", "p90", "chances", "at-least", "at-most")
 BEST, GAIN = "best play", "gain over defaults"
@@ -37,10 +38,10 @@ class Figure(NamedTuple):
 
 
 class Column(NamedTuple):
-    """One statistic of one part, for each result; None where a result has none."""
+    """One statistic of one field, for each result; None where a result has none."""
 
     label: str
-    part: str
+    field: str
     figures: Sequence[Figure | None]
 
     @property
@@ -121,18 +122,18 @@ def read_amount(given: object, name: str, how: str) -> Fraction:
 def columns_of(results: Sequence[Result], statistics: Sequence[str] = ()) -> list[Column]:
     """The chosen statistics of each number (by default its mean), and the chance of each truth or word."""
     columns: list[Column] = []
-    for part, several in parts_across(results).items():
+    for field, several in fields_across(results).items():
         kind = kind_of(several)
         if kind == "truth":
-            columns.append(Column(part, part, [chance_of_truth(odds) if odds else None for odds in several]))
+            columns.append(Column(field, field, [chance_of_truth(odds) if odds else None for odds in several]))
             continue
         names = statistics or ["mean"]
         for name in names if kind == "number" else [name for name in names if name in _BY_OUTCOME] or ["chances"]:
             if name in _BY_OUTCOME:
-                columns += _by_outcome(part, several, name)
+                columns += _by_outcome(field, several, name)
             else:
                 figures = [statistic(odds, name) if odds else None for odds in several]
-                columns.append(Column(name if part == "value" else f"{name} {part}", part, figures))
+                columns.append(Column(name if field == "value" else f"{name} {field}", field, figures))
     return columns
 
 
@@ -144,16 +145,16 @@ def weights_at(odds: Odds, values: Sequence[Any], how: str) -> list[int]:
     return list(accumulate(weights)) if how == "at-most" else weights
 
 
-def _by_outcome(part: str, several: Sequence[Odds | None], how: str) -> Iterator[Column]:
+def _by_outcome(field: str, several: Sequence[Odds | None], how: str) -> Iterator[Column]:
     values = outcomes_across(several)
     if len(values) > _MOST_OUTCOMES:
         hint = "group numbers with --bands, pick a field with --show, or use --layout full"
-        raise limits.over(f"columns for the outcomes of {shorten(part)}", len(values), _MOST_OUTCOMES, hint)
+        raise limits.over(f"columns for the outcomes of {shorten(field)}", len(values), _MOST_OUTCOMES, hint)
     rows = [weights_at(odds, values, how) if odds else [] for odds in several]
     sign = {"chances": "=", "at-least": ">=", "at-most": "<="}[how]
     for at, value in enumerate(values):
         figures = [chance_figure(odds, row[at]) if odds else None for odds, row in zip(several, rows, strict=True)]
-        yield Column(f"{part} {sign} {show(value)}", part, figures)
+        yield Column(f"{field} {sign} {show(value)}", field, figures)
 
 
 def best_play_columns(results: Sequence[Result]) -> list[Column]:

@@ -14,7 +14,8 @@ from dicewright.play.draws import pick_seed
 from dicewright.play.playing import Decider, by_default
 from dicewright.play.repeating import Repeater
 from dicewright.play.transcript import Play
-from dicewright.study.questions import Question, aimed, solution_for
+from dicewright.study.answering import solution_for
+from dicewright.study.questions import Question, aimed
 
 if TYPE_CHECKING:
     from dicewright.solver.guide import Guide

@@ -21,8 +21,10 @@ from dicewright.play.simulating import Mapper
 from dicewright.probability.odds import from_weights
 from dicewright.rules.parameters import Between, Parameter, read_number
 from dicewright.rules.rule import Rule
+from dicewright.study.answering import answer
 from dicewright.study.labels import settings_text
-from dicewright.study.questions import SHEET, Question, Result, answer
+from dicewright.study.questions import SHEET, Question
+from dicewright.study.results import Result
 from dicewright.workers.spreading import WorkerError
 
 _HOW = "write a range as 8..14, with a step as 8..14..2, or a list as 8,10,12"
@@ -172,7 +174,7 @@ def _plan(question: Question, *, past_the_ends: bool = False) -> _Plan:
         return plan
     rule = call_of(mechanics[0]).rule
     plan.defaults.update(mechanics[0].parameters)
-    runs: dict[str, list[_Run]] = {}
+    runs: dict[str, list[_Progression]] = {}
 
     def swept(parameter: Parameter) -> Parameter:
         return replace(parameter, range=Between()) if past_the_ends else parameter
@@ -183,7 +185,7 @@ def _plan(question: Question, *, past_the_ends: bool = False) -> _Plan:
             raise DicewrightError(f"{parameter.name} is given twice", hint="give it once")
         if _follows_others(parameter, value, rule):
             plan.links[parameter.name] = value
-        elif (found := _runs(swept(parameter), value)) is not None:
+        elif (found := _progressions(swept(parameter), value)) is not None:
             runs[parameter.name] = found
         else:
             plan.fixed[parameter.name] = parameter.check(value)
@@ -231,14 +233,14 @@ def _takes(parameter: Parameter, value: Any) -> bool:
     return True
 
 
-class _Run(NamedTuple):
+class _Progression(NamedTuple):
     """Values that are counted before any is made."""
 
     size: int
     value: Callable[[int], Any]
 
 
-def _runs(parameter: Parameter, value: Any) -> list[_Run] | None:
+def _progressions(parameter: Parameter, value: Any) -> list[_Progression] | None:
     """None if this is one plain value."""
     if parameter.kind in ("choice", "dice") and _takes(parameter, value):
         return None
@@ -248,7 +250,7 @@ def _runs(parameter: Parameter, value: Any) -> list[_Run] | None:
         if not value:
             raise DicewrightError(f"{parameter.name} has no values to sweep", hint="give it at least one")
         size = (value[-1] - value[0]) // value.step + 1 if isinstance(value, range) else len(value)
-        return [_Run(size, value.__getitem__)]
+        return [_Progression(size, value.__getitem__)]
     if not isinstance(value, str):
         return None
     text = value.replace("…", "..")
@@ -257,12 +259,12 @@ def _runs(parameter: Parameter, value: Any) -> list[_Run] | None:
     if parameter.kind in ("int", "fraction") and re.search(r"\d,0\d\d(?!\d)", text):
         hint = "write numbers without commas; a comma parts the values of a sweep"
         raise DicewrightError(f"cannot tell whether {parameter.name}={shorten(value)} is one number", hint=hint)
-    return [_run(parameter, piece.strip()) for piece in text.split(",")]
+    return [_progression(parameter, piece.strip()) for piece in text.split(",")]
 
 
-def _run(parameter: Parameter, text: str) -> _Run:
+def _progression(parameter: Parameter, text: str) -> _Progression:
     if ".." not in text or parameter.kind == "text":
-        return _Run(1, lambda _: text)
+        return _Progression(1, lambda _: text)
     ends = [end.strip() for end in text.split("..")]
     step = read_number(ends[2]) if len(ends) == 3 else 1
     if len(ends) > 3 or "..." in text or not all(ends) or step is None or step <= 0:
@@ -278,5 +280,5 @@ def _run(parameter: Parameter, text: str) -> _Run:
     if first > last:
         raise DicewrightError(f"{parameter.name}={shorten(text)} runs backwards", hint=f"write {ends[1]}..{ends[0]}")
     if choices:
-        return _Run(last - first + 1, lambda at: choices[first + at])
-    return _Run((last - first) // step + 1, lambda at: first + at * step)
+        return _Progression(last - first + 1, lambda at: choices[first + at])
+    return _Progression((last - first) // step + 1, lambda at: first + at * step)

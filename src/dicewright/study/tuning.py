@@ -10,12 +10,13 @@ from dicewright.basics.text import plain_name
 from dicewright.expressions import Measure
 from dicewright.play.simulating import Mapper
 from dicewright.study.figures import Column, Figure, measured, read_amount
-from dicewright.study.questions import Question, Result, check_expressions, name_of
+from dicewright.study.questions import Question, check_expressions, name_of
+from dicewright.study.results import Result
 from dicewright.study.sweeps import Sweep, combinations_of, run_sweep
 
-Goal = Fraction | Literal["highest", "lowest"]
+TuningGoal = Fraction | Literal["highest", "lowest"]
 
-_EXTREMES: dict[str, Goal] = {"highest": "highest", "max": "highest", "lowest": "lowest", "min": "lowest"}
+_EXTREMES: dict[str, TuningGoal] = {"highest": "highest", "max": "highest", "lowest": "lowest", "min": "lowest"}
 
 
 class Candidate(NamedTuple):
@@ -30,7 +31,7 @@ class Candidate(NamedTuple):
 class Tuning:
     sweep: Sweep
     column: Column
-    goal: Goal
+    goal: TuningGoal
 
     @cached_property
     def candidates(self) -> list[Candidate]:
@@ -68,11 +69,11 @@ def run_tuning(
     if combinations_of(question) == [{}]:
         raise DicewrightError("there is nothing to tune", hint="give a parameter a range to search, as in hp=5..15")
     sweep = run_sweep(question, mapper)
-    readings = [measured(result, how, measure) for result in sweep.results]
+    measurements = [measured(result, how, measure) for result in sweep.results]
     # A word that only some combinations never give is no misspelling.
-    unseen = [{note.partition(";")[0].rstrip("."): note for note in notes} for _, notes in readings]
+    unseen = [{note.partition(";")[0].rstrip("."): note for note in notes} for _, notes in measurements]
     doubts = tuple(note for word, note in unseen[0].items() if all(word in own for own in unseen))
     results = [replace(result, notes=result.notes + doubts) for result in sweep.results]
     label = name_of(measure) if how == "chance" else f"mean {name_of(measure)}"
-    column = Column(label, name_of(measure), [figure for figure, _ in readings])
+    column = Column(label, name_of(measure), [figure for figure, _ in measurements])
     return Tuning(replace(sweep, results=results), column, aim)

@@ -11,8 +11,8 @@ from dicewright.report.chart_style import heading_of, words
 from dicewright.report.exports import as_csv
 from dicewright.report.json_results import Json, dump, result_json
 from dicewright.workbench.jobs import body_of
-from dicewright.workbench.kept_results import fields_in, objectives_in
-from dicewright.workbench.views import NothingToShow, View, Wanted, view_of
+from dicewright.workbench.offers import fields_in, objectives_in
+from dicewright.workbench.views import NothingToShow, View, ViewRequest, view_of
 from dicewright.workbench.wording import reworded
 
 _MOST_ROWS = 500
@@ -20,7 +20,7 @@ _MOST_COLUMNS = 60
 _MOST_DRAWN = 10_000
 
 
-def view_as(wanted: Wanted, format: str) -> bytes:
+def view_as(wanted: ViewRequest, format: str) -> bytes:
     """`chart` is the chart as a file should have it, with its title and conditions; the browser draws it."""
     if format == "page":
         try:

@@ -14,13 +14,14 @@ from dicewright.report.descriptions import decision_json, scouted, summary_json
 from dicewright.report.json_results import Json, dump
 from dicewright.study.questions import Question
 from dicewright.workbench.formats import view_as
-from dicewright.workbench.kept_results import objectives_in, without_defaults
-from dicewright.workbench.lineup import Asked
+from dicewright.workbench.kept_results import without_defaults
+from dicewright.workbench.lineup import SentVariant
+from dicewright.workbench.offers import objectives_in
 from dicewright.workbench.refusals import Refusal
 from dicewright.workbench.request_bodies import Variant, ViewBody
 from dicewright.workbench.shelf import Shelf
 from dicewright.workbench.tray import tray_json
-from dicewright.workbench.views import Wanted
+from dicewright.workbench.views import ViewRequest
 
 Body = TypeVar("Body", Variant, ViewBody)
 
@@ -65,9 +66,9 @@ def _view(body: ViewBody, shelf: Shelf) -> bytes:
 
     if not 0 < len(body.variants) <= _MOST_VARIANTS:
         raise DicewrightError(f"a view has from 1 to {_MOST_VARIANTS} variants", hint="remove some pins")
-    variants = [Asked(variant.label.strip(), partial(question, variant)) for variant in body.variants]
+    variants = [SentVariant(variant.label.strip(), partial(question, variant)) for variant in body.variants]
     settings = body.across, body.down, body.sweep, body.lines, body.exact
-    return view_as(Wanted(body.view, variants, *settings, every_row=body.format == "csv"), body.format)
+    return view_as(ViewRequest(body.view, variants, *settings, every_row=body.format == "csv"), body.format)
 
 
 def _describe(question: Question, variant: Variant) -> Json:

@@ -9,7 +9,8 @@ from dicewright.loading.catalog import GAMES, all_built_ins, mechanics_of
 from dicewright.loading.targets import Target
 from dicewright.report.descriptions import explain_json, summary_json
 from dicewright.report.json_results import Json, document, dump, result_json, roll_json
-from dicewright.study.questions import Question, answer
+from dicewright.study.answering import answer
+from dicewright.study.questions import Question
 from dicewright.study.rolling import Roller
 from dicewright.study.sweeps import run_sweep
 from dicewright.workbench.asking import roll_asking

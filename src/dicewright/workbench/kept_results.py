@@ -1,23 +1,20 @@
-"""One result read in several ways. A worker keeps the last few, so a change of view does not repeat the work."""
+"""Whole results, of which a worker keeps the last few, so that a change of view does not repeat the work."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import TypeVar
 
 from dicewright.basics.errors import DicewrightError
-from dicewright.basics.outcomes import plain
 from dicewright.mechanics.mechanic import call_of
-from dicewright.probability.odds import Odds
 from dicewright.rules.pins import NeverReached
-from dicewright.study.fields import kind_of, parts_of
-from dicewright.study.questions import Question, Result, answer, name_of, shown_in, unseen_words
+from dicewright.study.answering import answer, shown_in
+from dicewright.study.questions import Question, name_of, unseen_words
+from dicewright.study.results import Result
 from dicewright.workbench.recall import Same
 
 T = TypeVar("T")
-
-_MOST_WORDS = 8
 
 
 def without_defaults(question: Question) -> Question:
@@ -59,23 +56,7 @@ def _answered(question: Same[Question]) -> list[Result]:
     return [replace(one, choices=question.value.choices, notes=(*one.notes, *notes)) for one in results]
 
 
-def fields_in(result: Result) -> list[str]:
-    return list(parts_of(result)) if result.odds else []
-
-
-def objectives_in(odds: Odds) -> Iterator[str]:
-    """Things to play for. A word has no mean, so each of a field's words is offered as a condition."""
-    for name, part in parts_of(Result("", {}, odds)).items() if odds else ():
-        if kind_of([part]) != "other":
-            yield name
-        elif all(isinstance(plain(value), str) for value in part):
-            # Some words turn up only when a decision is not left to its default.
-            declared = next((words for words in odds._vocabularies if set(part) <= set(words)), part)
-            words = [word for word in map(plain, declared) if isinstance(word, str) and not {"'", '"'} <= set(word)]
-            yield from (f'{name} == "{word}"' if "'" in word else f"{name} == '{word}'" for word in words[:_MOST_WORDS])
-
-
-def read_as(result: Result, question: Question, *show: str) -> Result:
+def viewed_as(result: Result, question: Question, *show: str) -> Result:
     """What the question would have given with this `show`."""
     if question.where is not None:
         notes = (*result.notes, *unseen_words(result.odds, [question.where]))

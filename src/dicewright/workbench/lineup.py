@@ -10,12 +10,14 @@ from dicewright.basics.text import listing
 from dicewright.report.chart_style import colour_at
 from dicewright.report.result_names import Names, names_of
 from dicewright.study.labels import numbered, settings_text
-from dicewright.study.questions import Question, Result
+from dicewright.study.questions import Question
+from dicewright.study.results import Result
 from dicewright.study.sweeps import expand
-from dicewright.workbench.kept_results import fields_in, read_as, whole_results
+from dicewright.workbench.kept_results import viewed_as, whole_results
+from dicewright.workbench.offers import fields_in
 
 
-class Asked(NamedTuple):
+class SentVariant(NamedTuple):
     """A variant as the page sent it: the user's name for it, and its question, which may fail even to be put."""
 
     name: str
@@ -36,7 +38,7 @@ class Entry:
 class Lineup:
     """While the rule in hand is the same as a pin, its `twin`, that pin stands for it and stays in its place."""
 
-    def __init__(self, asked: Sequence[Asked]) -> None:
+    def __init__(self, asked: Sequence[SentVariant]) -> None:
         *pins, hand = asked
         question = hand.question()
         wholes = _wholes(question)
@@ -90,13 +92,13 @@ def _wholes(question: Question) -> list[Result]:
 
 def _shown(question: Question, wholes: Sequence[Result]) -> list[Result]:
     return [
-        read_as(whole, question, text)
+        viewed_as(whole, question, text)
         for whole in wholes
         for text in question.show_names or fields_in(whole)[:1] or ["value"]
     ]
 
 
-def _pinned(pin: Asked) -> Entry:
+def _pinned(pin: SentVariant) -> Entry:
     about = "a pin"
     try:
         question = pin.question()

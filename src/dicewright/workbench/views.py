@@ -14,22 +14,23 @@ from dicewright.report.charts import OddsKind, cross_chart, odds_chart, sweep_ch
 from dicewright.report.odds_tables import odds_blocks
 from dicewright.report.result_names import Names, names_of
 from dicewright.report.strategy_grids import strategy_chart
-from dicewright.study.fields import kind_of, panels_of, parts_of
+from dicewright.study.fields import kind_of, odds_by_field, panels_of
 from dicewright.study.figures import Column, columns_of
-from dicewright.study.questions import Question, Result
+from dicewright.study.questions import Question
+from dicewright.study.results import Result
 from dicewright.study.sweeps import Sweep, run_sweep_with_gaps
-from dicewright.workbench.kept_results import read_as, whole_results
-from dicewright.workbench.lineup import Asked, Lineup
+from dicewright.workbench.kept_results import viewed_as, whole_results
+from dicewright.workbench.lineup import Lineup, SentVariant
 
 _KINDS: dict[str, OddsKind] = {"chance": "bars", "at_least": "at-least", "at_most": "at-most"}
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ViewRequest:
     """The last variant is the rule in hand; those before it are pinned. `every_row` is for an export."""
 
     view: str
-    variants: Sequence[Asked]
+    variants: Sequence[SentVariant]
     across: str = ""
     down: str = ""
     sweep: Mapping[str, str] = field(default_factory=dict)
@@ -60,11 +61,11 @@ class NothingToShow(DicewrightError):
     """The view does not suit the rule, which is nobody's mistake."""
 
 
-def view_of(wanted: Wanted) -> View:
+def view_of(wanted: ViewRequest) -> View:
     return {"heat": _heat, "sweep": _sweep, "best": _best}.get(wanted.view, _odds)(wanted)
 
 
-def _odds(wanted: Wanted) -> View:
+def _odds(wanted: ViewRequest) -> View:
     lineup, kind, exact = Lineup(wanted.variants), _KINDS[wanted.view], wanted.exact
     if lineup.whole is None:
         raise NothingToShow("This program has no output yet.", hint="Add a line such as: output 3d6")
@@ -84,11 +85,11 @@ def _odds(wanted: Wanted) -> View:
         # With no pins, many outputs of one program read better in the chart's own run of colours.
         return odds_chart(results, kind, names, lineup.colours if lineup.pins else ())
 
-    used = {"show": next(iter(parts_of(lineup.whole)))} if lineup.whole.odds else {}
+    used = {"show": next(iter(odds_by_field(lineup.whole)))} if lineup.whole.odds else {}
     return View(names, results, chart, own, lineup.whole, used, figures, lineup=lineup)
 
 
-def _own_tables(result: Result, wanted: Wanted) -> list[Table]:
+def _own_tables(result: Result, wanted: ViewRequest) -> list[Table]:
     return [block for block in odds_blocks(result, exact=wanted.exact or wanted.every_row) if isinstance(block, Table)]
 
 
@@ -99,13 +100,15 @@ def _only_result(question: Question) -> Result:
     return results[0]
 
 
-def _heat(wanted: Wanted) -> View:
+def _heat(wanted: ViewRequest) -> View:
     question = wanted.in_hand()
     whole = _only_result(question)
-    parts = parts_of(whole) if whole.odds else {}
+    by_field = odds_by_field(whole) if whole.odds else {}
     # The fields with the most outcomes make the most telling map.
     spare = [
-        name for name in sorted(parts, key=lambda name: -len(parts[name])) if name not in (wanted.across, wanted.down)
+        name
+        for name in sorted(by_field, key=lambda name: -len(by_field[name]))
+        if name not in (wanted.across, wanted.down)
     ]
     if len(spare) < (not wanted.across) + (not wanted.down):
         hint = "Give two expressions above, or pick a rule that is read in two ways."
@@ -114,12 +117,12 @@ def _heat(wanted: Wanted) -> View:
     down = wanted.down or spare.pop(0)
     if across == down:
         raise DicewrightError(f"both sides of the heat map are {shorten(across)}", hint="change one of them")
-    result = read_as(whole, question, down, across)
+    result = viewed_as(whole, question, down, across)
     own, used = [shared_tables.crossed(result, wanted.exact)], {"across": across, "down": down}
     return View(names_of([result]), [result], lambda: cross_chart([result]), own, whole, used)
 
 
-def _sweep(wanted: Wanted) -> View:
+def _sweep(wanted: ViewRequest) -> View:
     question = wanted.in_hand()
     first: list[tuple[Result, str]] = []
 
@@ -127,7 +130,7 @@ def _sweep(wanted: Wanted) -> View:
         whole = _only_result(one)
         if not first:
             first.append((whole, _usual_measure(whole)))
-        return read_as(whole, one, *(one.show_names or [first[0][1]]))
+        return viewed_as(whole, one, *(one.show_names or [first[0][1]]))
 
     # The first parameter swept runs down a grid, or along the lines.
     fixed = {name: value for name, value in question.parameters.items() if name not in wanted.sweep}
@@ -149,12 +152,12 @@ def _sweep(wanted: Wanted) -> View:
 
 
 def _usual_measure(whole: Result) -> str:
-    parts = parts_of(whole) if whole.odds else {"value": whole.odds}
-    truths = (name for name, odds in parts.items() if kind_of([odds]) == "truth")
-    return "success" if "success" in parts else next(truths, next(iter(parts)))
+    by_field = odds_by_field(whole) if whole.odds else {"value": whole.odds}
+    truths = (name for name, odds in by_field.items() if kind_of([odds]) == "truth")
+    return "success" if "success" in by_field else next(truths, next(iter(by_field)))
 
 
-def _sweep_tables(sweep: Sweep, columns: Sequence[Column], wanted: Wanted) -> list[Table]:
+def _sweep_tables(sweep: Sweep, columns: Sequence[Column], wanted: ViewRequest) -> list[Table]:
     cells = [[figure_cell(figure, exact=wanted.exact) for figure in column.figures] for column in columns]
     if len(sweep.axes) == 2 and len(columns) == 1 and not wanted.every_row:
         return [grid for _, grid in shared_tables.sweep_grids(sweep, cells[0])]
@@ -171,10 +174,10 @@ def _with_bars(cells: list[Cell], column: Column) -> list[Cell]:
     return [cell._replace(bar=float(Fraction(height) / full)) for cell, height in zip(cells, heights, strict=True)]
 
 
-def _best(wanted: Wanted) -> View:
+def _best(wanted: ViewRequest) -> View:
     question = replace(wanted.in_hand(), advised=True)
     whole = _only_result(question)
-    result = read_as(whole, question)
+    result = viewed_as(whole, question)
     if result.best is None:
         raise DicewrightError("solving needs one objective", hint="give either maximize or minimize")
     return View(

@@ -1,0 +1,121 @@
+"""Answers one question: exactly, by simulation or under best play, and then filtered and shown as it asks."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+from zlib import crc32
+
+from dicewright.basics.errors import DicewrightError
+from dicewright.engine.exact_odds import exact_odds
+from dicewright.mechanics.mechanic import Mechanic, call_of
+from dicewright.mechanics.plays import simulate
+from dicewright.play.simulating import Mapper
+from dicewright.probability.odds import Odds
+from dicewright.rules.options import names_an_extreme
+from dicewright.rules.policies import Policy
+from dicewright.rules.rule import Call
+from dicewright.study.questions import Question, aimed, name_of, unseen_words
+from dicewright.study.results import BestPlay, Result, Setup
+
+if TYPE_CHECKING:
+    from dicewright.mechanics.solution import Solution
+
+
+def answer(question: Question, mapper: Mapper = map) -> list[Result]:
+    """A result for each of the target's mechanics. `mapper` spreads the batches of a simulation."""
+    if question.seed is not None and question.samples is None:
+        raise DicewrightError("exact odds take no seed", hint="leave it out, or simulate with a number of samples")
+    question = aimed(question)
+    return [_viewed(_unfiltered(question, mechanic, mapper), question) for mechanic in question.mechanics()]
+
+
+def solution_for(question: Question, mechanic: Mechanic[..., Any]) -> "Solution":
+    from dicewright.mechanics.solution import solve
+
+    return solve(mechanic, question.maximize, question.minimize, question.depth, question.tolerance, question.by)
+
+
+def best_play_of(question: Question, solution: "Solution", mechanic: Mechanic[..., Any]) -> BestPlay:
+    from dicewright.mechanics.solution import has_a_counter, is_a_chance
+
+    assert question.objective is not None
+    aim = name_of(question.objective), question.maximize is not None
+    return BestPlay(
+        *aim,
+        solution.value,
+        solution.default_value,
+        solution.gain,
+        solution.strategy,
+        solution.flaws,
+        solution.idle_decisions,
+        solution.bounds,
+        solution.approximate,
+        is_a_chance(solution),
+        has_a_counter(solution),
+        next((goal.name for goal in call_of(mechanic).rule.goals if goal[1:] == aim), None),
+        solution.grids,
+        solution.rules_of_thumb if question.advised else (),
+    )
+
+
+def _without_thumbs(question: Question, mechanic: Mechanic[..., Any]) -> Fraction | None:
+    """The optimum with the decisions left open that are pinned to a policy, max or min; None if there are none."""
+    call = call_of(mechanic)
+    pins = {name: pin for name, pin in call.pins.items() if not (isinstance(pin, Policy) or names_an_extreme(pin))}
+    if len(pins) == len(call.pins):
+        return None
+    return solution_for(replace(question, by=()), Mechanic(Call(call.rule, call.arguments, pins))).value
+
+
+def _unfiltered(question: Question, mechanic: Mechanic[..., Any], mapper: Mapper) -> Result:
+    rule, best = call_of(mechanic).rule, None
+    notes = rule.notes + question.character.notes
+    odds: Odds
+    assumed: dict[str, list[Any]] = {}
+    if question.objective is not None:
+        solution = solution_for(question, mechanic)
+        odds = solution.odds if question.samples is None else solution.simulate(question.samples, question.seed)
+        best, notes = best_play_of(question, solution, mechanic), notes + solution.notes
+        del solution  # A large game must be let go before the next is built.
+        if question.advised:
+            try:
+                best = replace(best, unpinned=_without_thumbs(question, mechanic))
+            except DicewrightError as error:
+                notes += (f"What the policy loses is not known, since without it: {error.message}.",)
+    elif question.samples is not None:
+        odds, assumed = simulate(mechanic, question.samples, question.seed, mapper=mapper)
+    else:
+        odds, assumed = exact_odds(call_of(mechanic), question.depth)
+    notes += tuple(note for note in odds.notes if note not in notes)
+    if rule.depth_notes and question.samples is None:
+        notes += rule.depth_notes(question.depth)
+    setup, parameters = _setup(question, mechanic), question.character.parameters_of(mechanic)
+    return Result(mechanic.name, parameters, odds, (), None, question.choices, assumed, notes, best, setup)
+
+
+def _setup(question: Question, mechanic: Mechanic[..., Any]) -> Setup:
+    rule, target = call_of(mechanic).rule, question.target
+    changed = [rule.parameter(name).name for name in (*question.character.values, *question.parameters)]
+    changed += [name for name, value in mechanic.parameters.items() if value != rule.parameters[name].default]
+    version = f"{crc32(target.text.encode(errors='replace')):08x}" if target.text else ""
+    return Setup(tuple(dict.fromkeys(changed)), target.source, version, target.dialect, question.depth)
+
+
+def _viewed(result: Result, question: Question) -> Result:
+    notes = tuple(unseen_words(result.odds, [question.where, question.objective]))
+    result = replace(result, notes=result.notes + notes)
+    if question.where is not None:
+        result = replace(result, odds=result.odds.given(question.where), where=name_of(question.where))
+    return shown_in(result, question)
+
+
+def shown_in(result: Result, question: Question) -> Result:
+    """The result as the question's `show` and `bands` would have it."""
+    measure, names = question.shown(), tuple(question.shown_by_label)
+    odds = result.odds if measure is None else result.odds.map(measure)
+    if question.bands and odds:
+        from dicewright.study.bands import banded
+
+        odds = banded(odds, question.bands, *names[:1])
+    doubts = unseen_words(result.odds, question.shown_by_label.values())
+    return replace(result, odds=odds, show=names, notes=(*result.notes, *doubts))

@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from types import FrameType
 from typing import Any, Protocol, TypeVar
 
-from dicewright.basics.dice_caches import dice_caches
+from dicewright.basics.caches import dice_caches
 from dicewright.basics.outcomes import show
 from dicewright.basics.text import printable, shorten
 

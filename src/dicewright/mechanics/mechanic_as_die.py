@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from dicewright.basics.dice_caches import dice_caches
+from dicewright.basics.caches import dice_caches
 from dicewright.basics.errors import DicewrightError, LimitError
 from dicewright.basics.notes import lasting, open_notes, taking_notes
 from dicewright.basics.outcomes import show

@@ -6,7 +6,7 @@ from itertools import repeat
 from typing import Any
 
 from dicewright.basics import limits
-from dicewright.basics.dice_caches import dice_caches
+from dicewright.basics.caches import dice_caches
 from dicewright.play.draws import draw_at_random
 from dicewright.play.generator import Generator
 from dicewright.play.physical_dice import physical_dice

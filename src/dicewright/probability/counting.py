@@ -4,7 +4,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple, NoReturn
 
-from dicewright.basics.dice_caches import dice_caches
+from dicewright.basics.caches import dice_caches
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.identity import OWN_KEY
 from dicewright.basics.outcomes import Record, fields_of, is_number, native, plain, show

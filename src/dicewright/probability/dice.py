@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, Protocol, overload
 
 from dicewright.basics import limits
-from dicewright.basics.dice_caches import dice_caches
+from dicewright.basics.caches import dice_caches
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import Number, is_number, native, show
 from dicewright.basics.text import shorten

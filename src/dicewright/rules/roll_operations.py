@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dicewright.basics.dice_caches import dice_caches
+from dicewright.basics.caches import dice_caches
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.identity import OWN_KEY
 from dicewright.basics.notes import note

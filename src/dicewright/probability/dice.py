@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NoReturn, Protocol, overload
 
 from dicewright.basics import limits
-from dicewright.basics.caches import dice_caches
+from dicewright.basics.caches import BoundedCache, dice_caches
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import Number, is_number, native, show
 from dicewright.basics.text import shorten
@@ -164,14 +164,7 @@ class Die(Unrolled, Throwable):
 
     def _start(self, identity: object, traits: Traits, notes: tuple[str, ...]) -> None:
         self._identity, self._hash, self._traits, self._notes = identity, hash(identity), traits, notes
-        self._made: dict[Any, Any] = {}
-
-    def _keep(self, key: Any, made: Any) -> Any:
-        """Remember a pool or a die made from this one."""
-        if len(self._made) >= _MOST_KEPT:
-            self._made.clear()
-        self._made[key] = made
-        return made
+        self._made: BoundedCache[Any, Any] = BoundedCache(_MOST_KEPT)  # Pools and dice made from this one.
 
     @die_changing
     def explode(self, times: int | None = None, *, on: Iterable[Any] | None = None, separate: bool = False) -> "Die":
@@ -201,7 +194,7 @@ class Die(Unrolled, Throwable):
     def __rmul__(self, count: int) -> "Pool":
         count = count if type(count) is int and count >= 0 else check_count(count)
         pool: Pool | None = self._made.get(count)
-        return self._keep(count, Pool._of(((self, count),), self._notes)) if pool is None else pool
+        return self._made.keep(count, Pool._of(((self, count),), self._notes)) if pool is None else pool
 
     def _as_pool(self) -> "Pool":
         pool: Pool | None = self._made.get(1)

@@ -31,6 +31,6 @@ def die_changing(method: Callable[P, Made]) -> Callable[P, Made]:
             key = rerolls, *named, *[(list, *keys_of(one)) if type(one) is list else key_of(one) for one in given]
         except Changeable:
             return change(*values, **named)
-        return die._made[key] if key in die._made else die._keep(key, change(*values, **named))  # type: ignore[no-any-return]
+        return die._made[key] if key in die._made else die._made.keep(key, change(*values, **named))  # type: ignore[no-any-return]
 
     return remembered

@@ -1,13 +1,12 @@
 """What is known about some rolls so far, and the odds of the next reading given that."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from itertools import product
 from math import prod
-from threading import Lock
 from typing import Any, NamedTuple
 
+from dicewright.basics.caches import BoundedCache
 from dicewright.probability.kernels import joint, needs_sifting, patterns
 from dicewright.probability.kernels.packing import Packing
 from dicewright.probability.kernels.size import count_hands, count_outcomes
@@ -21,6 +20,7 @@ Rows = list[tuple[tuple[Hand, ...], int]]
 _FEW_HANDS = 300
 _MOST_HANDS = 200_000
 _CACHE_BYTES = 100 * 10**6
+_TABLES: BoundedCache[Any, dict[Any, Rows]] = BoundedCache(_CACHE_BYTES)
 
 
 class Split(NamedTuple):
@@ -108,7 +108,7 @@ class Knowledge:
         if self.rows is None:
             self.rows = self._rows_if_cheaper(question)
         if self.rows is None:
-            weights = _TABLES.grouped(self.pools, (*self.asked, question))[self.values]
+            weights = _remembered(_grouped, self.pools, (*self.asked, question))[self.values]
             return self._in_order(question, {values[0]: weight for values, weight in weights}, None)
         groups = _by_value(self.rows, question)
         return self._in_order(question, {value: sum([w for _, w in rows]) for value, rows in groups.items()}, groups)
@@ -119,7 +119,7 @@ class Knowledge:
             return [(tuple(self.values[self.asked.index(faces)] for faces in every), self.weight)]
         if not _worth_listing(self.pools, (*self.asked, question)):
             return None
-        return _TABLES.listed(self.pools, self.asked, self.values)
+        return _rolls_giving(self.pools, self.asked, self.values)
 
     def _in_order(self, question: Asked, weights: dict[Any, int], groups: dict[Any, Rows] | None) -> Split:
         pool, kind = self.pools[question[0][0]], question[1][0]
@@ -155,44 +155,25 @@ def _worth_listing(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> bo
     return len(asked) > 1 and hands <= min(_MOST_HANDS, count_outcomes(pools, asked, Packing(pools, asked)))
 
 
-class _Tables:
-    """Joint tables, grouped by their earlier readings. The least recently used go when memory passes a bound."""
-
-    def __init__(self) -> None:
-        self._kept: OrderedDict[Any, tuple[dict[Any, Rows], int]] = OrderedDict()
-        self._bytes = 0
-        self._lock = Lock()
-
-    def grouped(self, pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any, Rows]:
-        """The joint table as {values of the earlier readings: [((value of the last,), weight)]}."""
-        return self._remembered(_grouped, pools, asked)
-
-    def listed(self, pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], values: tuple[Any, ...]) -> Rows:
-        """Every sorted roll on which the readings have these values."""
-        return self._remembered(_listed, pools, asked, values[:-1])[values[-1] if asked else None]
-
-    def _remembered(
-        self, make: Callable[..., dict[Any, Rows]], pools: tuple[PoolTable, ...], *details: Any
-    ) -> dict[Any, Rows]:
-        key = make, pools, details
-        with self._lock:
-            if key in self._kept:
-                self._kept.move_to_end(key)
-                return self._kept[key][0]
+def _remembered(make: Callable[..., dict[Any, Rows]], pools: tuple[PoolTable, ...], *details: Any) -> dict[Any, Rows]:
+    """A joint table, made only once while memory allows: every branch of the earlier readings asks for it."""
+    key = make, pools, details
+    groups = _TABLES.get(key)
+    if groups is None:
         groups = make(pools, *details)
         rows = sum(map(len, groups.values()))
         size = 1_000 + rows * (250 + sum(pool.bits for pool in pools) // 7) + 100 * len(pools[0].faces)
-        with self._lock:
-            if key not in self._kept:
-                self._kept[key] = groups, size
-                self._bytes += size
-            # The newest stays whatever its size: every branch of the earlier readings is about to ask for it.
-            while self._bytes > _CACHE_BYTES and len(self._kept) > 1:
-                self._bytes -= self._kept.popitem(last=False)[1][1]
-        return groups
+        _TABLES.keep(key, groups, size)
+    return groups
+
+
+def _rolls_giving(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], values: tuple[Any, ...]) -> Rows:
+    """Every sorted roll on which the readings have these values."""
+    return _remembered(_listed, pools, asked, values[:-1])[values[-1] if asked else None]
 
 
 def _grouped(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any, Rows]:
+    """The joint table as {values of the earlier readings: [((value of the last,), weight)]}."""
     table = joint(pools, asked)
     if len(asked) == 1:
         return {(): list(table.items())}
@@ -204,10 +185,10 @@ def _grouped(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any
 
 def _listed(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], earlier: tuple[Any, ...]) -> dict[Any, Rows]:
     if asked:
-        return _by_value(_TABLES.listed(pools, asked[:-1], earlier), asked[-1])
+        return _by_value(_rolls_giving(pools, asked[:-1], earlier), asked[-1])
     rows: Rows = [((), 1)]
     for pool in pools:
-        own = _TABLES.grouped((pool,), (((0,), ("faces", 0, pool.size, None)),))[()]
+        own = _remembered(_grouped, (pool,), (((0,), ("faces", 0, pool.size, None)),))[()]
         rows = [(hands + hand, so_far * weight) for hands, so_far in rows for hand, weight in own]
     return {None: rows}
 
@@ -223,6 +204,3 @@ def _by_value(rows: Rows, question: Asked) -> dict[Any, Rows]:
         for row in rows:
             groups.setdefault(answer(reading, *[row[0][roll] for roll in rolls]), []).append(row)
     return groups
-
-
-_TABLES = _Tables()

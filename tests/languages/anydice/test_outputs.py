@@ -9,7 +9,7 @@ from languages.anydice.programs import refusal
 
 from dicewright import DicewrightError, mechanic, run_anydice
 from dicewright.basics import progress
-from dicewright.languages.anydice.running import memo
+from dicewright.languages.anydice.running import run
 from dicewright.languages.anydice.values import mixture
 from dicewright.probability.odds import caveats
 
@@ -105,7 +105,7 @@ def test_long_work_reports_progress():
 def test_small_budgets_of_memory_change_nothing(monkeypatch):
     program = "function: f N:n { if N = 6 { result: N + [f d6] } result: dN } output [f d6]"
     (roomy,) = run_anydice(program)
-    monkeypatch.setattr(memo, "_BUDGET", 1_000)
+    monkeypatch.setattr(run, "_CACHE_BYTES", 1_000)
     monkeypatch.setattr(mixture, "_BATCH_BYTES", 1)
     assert run_anydice(program)[0].odds() == roomy.odds()
 

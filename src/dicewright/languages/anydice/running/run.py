@@ -1,15 +1,15 @@
 """The state of one run of a program, and the way into its functions."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, NamedTuple
 
 from dicewright.basics import limits, progress
+from dicewright.basics.caches import BoundedCache
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import shorten, suggest
 from dicewright.languages.anydice.operations.library import BUILT_INS
 from dicewright.languages.anydice.operations.settings import Settings
 from dicewright.languages.anydice.parsing.syntax import Source, Span
-from dicewright.languages.anydice.running.memo import Memo
 from dicewright.languages.anydice.running.scope import Inheritance, Needs
 from dicewright.languages.anydice.values import rounding, sizes
 from dicewright.languages.anydice.values.types import EMPTY, Dice, Value
@@ -20,6 +20,8 @@ Execute = Callable[[Variables], Value | None]
 """Runs a statement. Gives the function's result if the statement ended it."""
 
 _TELL_EVERY = 20_000
+_CACHE_BYTES = 300_000_000
+_ENTRY_BYTES = 400
 
 
 class Doubt(NamedTuple):
@@ -33,6 +35,30 @@ Doubts = frozenset[Doubt]
 NO_DOUBTS: Doubts = frozenset()
 
 
+class _Results(BoundedCache[Hashable, Any]):
+    """The results of calls and of work on dice."""
+
+    __slots__ = ("_counted",)
+
+    def __init__(self) -> None:
+        super().__init__(_CACHE_BYTES)
+        self._counted: dict[int, int] = {}
+
+    def keep_holding(self, key: Hashable, entry: Any, values: Iterable[Value | None]) -> None:
+        """`values` are those that the key and the entry hold on to. A large one held many times over counts once."""
+        added, counted = _ENTRY_BYTES, self._counted
+        for value in values:
+            size = value.bit_length() >> 3 if type(value) is int else sizes.bulk(value)
+            if size > _ENTRY_BYTES:
+                size, counted[id(value)] = size - counted.get(id(value), 0), size
+            added += size
+        self.keep(key, entry, added)
+
+    def clear(self) -> None:
+        super().clear()
+        self._counted.clear()
+
+
 class Run:
     """`doubts` gathers those of the work in hand. `held` estimates the bytes made by the calls and loops under way."""
 
@@ -44,19 +70,19 @@ class Run:
         self.held = 0
         self._needs: dict[str, Needs] = {}
         self.inheritance = Inheritance(self._needs)
-        self._memo = Memo()
+        self._results = _Results()
         self._depth = self._deepest = self._steps = self._told = 0
 
     def define(self, pattern: str, function: Callable[[list[Value], Variables, Span], Value], needs: Needs) -> None:
         if self.functions.get(pattern) != function:
             self.functions[pattern], self._needs[pattern] = function, needs
             self.inheritance = Inheritance(self._needs)
-            self._memo.clear()
+            self._results.clear()
 
     def configure(self, settings: Settings) -> None:
         if settings != self.settings:
             self.settings = settings
-            self._memo.clear()
+            self._results.clear()
 
     def doubt(self, span: Span, what: str) -> None:
         if (span, what) not in self.doubts:
@@ -75,14 +101,14 @@ class Run:
     def derive(self, span: Span, work: Callable[..., Value], *arguments: object) -> Value:
         """`work(*arguments)`, for work on dice: it is done only once, and its result is settled."""
         key = (work, *arguments)
-        value: Value | None = self._memo.entries.get(key)
+        value: Value | None = self._results.get(key)
         if value is None:
             value = work(*arguments)
             sources: list[Value] = [each for each in arguments if type(each) in (int, tuple, Dice)]  # type: ignore[misc]
             if isinstance(value, Dice):
                 value = rounding.settle(value, sources, span, self.precision)
             self.hold(value)
-            self._memo.keep(key, value, [value, *sources])
+            self._results.keep_holding(key, value, [value, *sources])
             self.count_steps(10)
         return value
 
@@ -103,9 +129,9 @@ class Run:
 
         # A result that was not cut off holds at any depth that leaves it room. One that was holds only at its own.
         key = (pattern, *arguments, *map(caller.get, self.inheritance.of(pattern)))
-        entry = self._memo.entries.get(key)
+        entry = self._results.get(key)
         if entry is None or depth + entry[1] > most:
-            entry = self._memo.entries.get((depth, key))
+            entry = self._results.get((depth, key))
         if entry is None:
             if depth >= limits.DEPTH:
                 hint = 'give the recursion a way to end, or set "maximum function depth" lower'
@@ -114,7 +140,7 @@ class Run:
             self.doubts, self._depth, self._deepest = NO_DOUBTS, depth + 1, depth + 1
             result = function(arguments, caller, span)
             entry = result, self._deepest - depth, self.doubts
-            self._memo.keep(key if self._deepest <= most else (depth, key), entry, (result, *key[1:]))  # type: ignore[arg-type]
+            self._results.keep_holding(key if self._deepest <= most else (depth, key), entry, (result, *key[1:]))  # type: ignore[arg-type]
             (self.doubts, self._deepest, self.held), self._depth = outer, depth
             if type(result) is not int:
                 self.hold(result)

@@ -96,8 +96,9 @@ def test_opposed_pools_agree_with_listing(data):
     pools = [[(data.draw(DIE), data.draw(st.integers(1, 4)))] for _ in range(2)]
     mine, theirs = data.draw(st.permutations([0, 1]))
     reading = "wins", *data.draw(views(pools[mine][0][1])), data.draw(views(pools[theirs][0][1]))
-    asked = [((mine, theirs), reading)]
-    assert joint([PoolTable(dice) for dice in pools], asked) == by_listing(pools, asked)
+    asked = [((mine, theirs), reading), ((theirs, mine), ("wins", *reading[3], reading[1:3]))]
+    for some in asked[:1], asked:
+        assert joint([PoolTable(dice) for dice in pools], some) == by_listing(pools, some)
 
 
 @pytest.mark.parametrize("sides", [1, 2, 3, 7])

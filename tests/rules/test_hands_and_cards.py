@@ -282,6 +282,17 @@ def test_suits_and_ranks_are_read_together():
     assert straight_flush.odds()[True] == Fraction(5 * 4, comb(32, 4))
 
 
+@pytest.mark.parametrize("die", [Die({1: 10**6, 2: 10**6 + 1, 3: 10**6 + 3, 4: 10**6}), d(2).explode(12)])
+def test_dice_with_large_weights_cancel(die, monkeypatch):
+    monkeypatch.setattr(knowledge, "_FEW_HANDS", 0)
+    expected, pairs = Counter(), Counter()
+    for (one, chance), (two, other) in product(die.odds().items(), repeat=2):
+        pairs[min(one, two), max(one, two)] += chance * other
+    for (mine, chance), (theirs, other) in product(pairs.items(), repeat=2):
+        expected[Listed(mine).cancel(theirs).sum()] += chance * other
+    assert dict(mechanic(lambda: roll(2 * die).cancel(roll(2 * die)).sum()).odds()) == expected
+
+
 def test_large_pools_cancel():
     left = mechanic(lambda: len(roll(11 * d(6)).cancel(roll(11 * d(6))))).odds().mean()
     ones = [Fraction(comb(11, count) * 5 ** (11 - count), 6**11) for count in range(12)]

@@ -71,11 +71,10 @@ def _shortcut(
     pools: Sequence[PoolTable], asked: Sequence[Asked], packing: Packing
 ) -> tuple[Callable[..., JointWeights], Callable[..., int], tuple[Any, ...]] | None:
     readings = [reading for _, reading in asked]
-    kind, low, high, detail = readings[0]
+    kind, low, high, _ = readings[0]
     alike = all(len(pool.kinds) == 1 for pool in pools)
-    if kind == "wins" and len(asked) == 1 and len(pools) == 2 and alike:
-        mine, theirs = (pools[index] for index in asked[0][0])
-        return opposed.wins, opposed.cost, (mine, (low, high), theirs, detail)
+    if sides := opposed.sides_of(pools, asked):
+        return opposed.wins, opposed.cost, (*sides, len(asked) > 1)
     if len(pools) > 1:
         return None
     pool = pools[0]

@@ -1,58 +1,106 @@
 """Two pools paired from the top, as in Risk."""
 
-from math import comb
+from collections.abc import Sequence
+from math import comb, prod
+from operator import add, sub
+from typing import NamedTuple
 
 from dicewright.probability.kernels.packing import JointWeights
 from dicewright.probability.pool_table import PoolTable
+from dicewright.probability.readings import Asked
+
+_Moves = list[list[tuple[int, int]]]
+_States = Sequence[Sequence[int]]
 
 
-def wins(mine: PoolTable, my_view: tuple[int, int], theirs: PoolTable, their_view: tuple[int, int]) -> JointWeights:
-    """Walk down the faces, placing their dice and then mine: my die wins if its partner is not yet placed.
+class Side(NamedTuple):
+    """The dice of a pool that are paired: `skip` are above them, and none past the first `need` matters."""
 
-    The state is how many dice each side has placed. Its weight is a polynomial in the number of wins, held as
-    one integer with a field of bits for each coefficient, which beats FLINT's call overhead at this size.
+    pool: PoolTable
+    skip: int
+    need: int
+
+
+def sides_of(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> tuple[Side, Side] | None:
+    """If the readings are the wins of one side, and perhaps then of the other in the same pairs."""
+    (rolls, (kind, low, high, theirs)), *more = asked
+    if kind != "wins" or len(pools) != 2 or rolls[0] == rolls[1] or any(len(pool.kinds) != 1 for pool in pools):
+        return None
+    if more and more != [(rolls[::-1], ("wins", *theirs, (low, high)))]:
+        return None
+    pairs = min(high - low, theirs[1] - theirs[0])
+    mine, other = pools[rolls[0]], pools[rolls[1]]
+    my_skip, their_skip = mine.size - high, other.size - theirs[1]
+    return Side(mine, my_skip, my_skip + pairs), Side(other, their_skip, their_skip + pairs)
+
+
+def wins(mine: Side, theirs: Side, both: bool) -> JointWeights:
+    """Walk down the faces. A die loses if its partner was placed at an earlier face.
+
+    Only the side that is behind can lose at a face, so it is placed first, while the other's number is still known.
+    The state is how many dice each side has placed. Its weight is a polynomial in the wins, held as one integer
+    with a field of bits for each coefficient, which beats FLINT's call overhead at this size.
     """
-    pairs = min(my_view[1] - my_view[0], their_view[1] - their_view[0])
-    my_skip, their_skip = mine.size - my_view[1], theirs.size - their_view[1]
-    my_need, their_need = my_skip + pairs, their_skip + pairs
-    field = mine.bits + theirs.bits + 1
-    faces = sorted({*mine.faces, *theirs.faces}, reverse=True)
-    states = [[0] * (their_need + 1) for _ in range(my_need + 1)]
-    states[0][0] = 1
-    for my_moves, their_moves in zip(_moves(mine, faces, my_need), _moves(theirs, faces, their_need), strict=True):
-        after = [[0] * (their_need + 1) for _ in range(my_need + 1)]
-        for placed, row in enumerate(states):
-            halfway = [0] * (their_need + 1)
-            for before, weight in enumerate(row):
-                if weight:
-                    for now, ways in their_moves[before]:
-                        halfway[now] += weight * ways
-            for their_placed, weight in enumerate(halfway):
-                if weight:
-                    first = my_skip + max(0, placed - my_skip, their_placed - their_skip)
-                    for now, ways in my_moves[placed]:
-                        after[now][their_placed] += (
-                            weight * ways << field * (now - first) if now > first else weight * ways
-                        )
+    counts, field = range(mine.need - mine.skip + 1), mine.pool.bits + theirs.pool.bits + 1
+    faces = sorted({*mine.pool.faces, *theirs.pool.faces}, reverse=True)
+    states: _States = [[int(not (row or column)) for column in range(theirs.need + 1)] for row in range(mine.need + 1)]
+    for my_moves, their_moves in zip(_moves(mine, faces), _moves(theirs, faces), strict=True):
+        level = [placed - mine.skip + theirs.skip if both else theirs.need for placed in range(mine.need + 1)]
+        ahead = [
+            [weight * (at <= last) for at, weight in enumerate(row)] for row, last in zip(states, level, strict=True)
+        ]
+        after = _turned(_placed(_turned(_placed(ahead, their_moves, mine, theirs, field)), my_moves, theirs, mine, 0))
+        if both:
+            behind = _turned([list(map(sub, *rows)) for rows in zip(states, ahead, strict=True)])
+            behind = _turned(_placed(behind, my_moves, theirs, mine, field * len(counts)))
+            behind = _placed(behind, their_moves, mine, theirs, 0)
+            after = [list(map(add, *rows)) for rows in zip(after, behind, strict=True)]
         states = after
-    packed, mask = states[my_need][their_need], (1 << field) - 1
-    table = {(count,): packed >> field * count & mask for count in range(pairs + 1)}
-    scale = (1 if my_need else mine.total) * (1 if their_need else theirs.total)
-    return {count: weight * scale for count, weight in table.items() if weight}
+    packed, mask = states[-1][-1], (1 << field) - 1
+    scale = prod(side.pool.total for side in (mine, theirs) if not side.need)
+    return {
+        (won, lost) if both else (won,): weight * scale
+        for lost in (counts if both else [0])
+        for won in counts
+        if (weight := packed >> field * (won + lost * len(counts)) & mask)
+    }
 
 
-def cost(mine: PoolTable, my_view: tuple[int, int], theirs: PoolTable, their_view: tuple[int, int]) -> int:
+def _placed(states: _States, moves: _Moves, waiting: Side, moving: Side, win: int) -> _States:
+    """The side of the columns places its dice at one face. Each that loses shifts the weight by `win` bits."""
+    found = []
+    for placed, row in enumerate(states):
+        after, beaten = [0] * len(row), placed - waiting.skip + moving.skip
+        for before, weight in enumerate(row):
+            first = max(before, moving.skip)
+            if weight and win and beaten > first:
+                for now, ways in moves[before]:
+                    after[now] += weight * ways << win * max(0, min(now, beaten) - first)
+            elif weight:
+                for now, ways in moves[before]:
+                    after[now] += weight * ways
+        found.append(after)
+    return found
+
+
+def _turned(states: _States) -> _States:
+    return list(zip(*states, strict=True))
+
+
+def cost(mine: Side, theirs: Side, both: bool) -> int:
     """At each face, every pair of numbers placed moves on by either side."""
-    my_need, their_need = mine.size - my_view[0] + 1, theirs.size - their_view[0] + 1
-    moves = len({*mine.faces, *theirs.faces}) * my_need * their_need * (my_need + their_need) // 2
-    return moves * (1_000 + (mine.bits + theirs.bits) * min(my_need, their_need) // 10) // 5_000
+    rows, columns = mine.need + 1, theirs.need + 1
+    moves = len({*mine.pool.faces, *theirs.pool.faces}) * rows * columns * (rows + columns) // 2
+    terms = min(rows, columns) ** 2 if both else min(rows, columns)
+    return moves * (1_000 + (mine.pool.bits + theirs.pool.bits) * terms // 10) // 5_000
 
 
-def _moves(pool: PoolTable, faces: list[int], need: int) -> list[list[list[tuple[int, int]]]]:
+def _moves(side: Side, faces: list[int]) -> list[_Moves]:
     """For each face and number of dice placed: the number placed afterwards, and the weight of getting there.
 
     Once `need` dice are placed the rest cannot matter, so all such moves are one, which settles the rest too.
     """
+    pool, _, need = side
     ((weights, dice),) = pool.kinds
     weight_of = dict(zip(pool.faces, weights, strict=True))
     below = sum(weights)

@@ -6,9 +6,10 @@ held in one integer, so a level is one multiplication for each way that it can c
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import product
 from math import comb, factorial, prod
+from operator import add
 from typing import Any, NamedTuple
 
 from flint import fmpz
@@ -18,7 +19,17 @@ from dicewright.probability.kernels.packing import JointWeights
 from dicewright.probability.kernels.size import multisets
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import SCORED, Asked, answer, as_sifted, scorer
-from dicewright.probability.sifting import ROLL, Counts, Sift, Sifted, from_the_top, laid_in_order, sizes_of_sets
+from dicewright.probability.sifting import (
+    BY_COUNT,
+    BY_COUNTS,
+    ROLL,
+    Counts,
+    Sift,
+    Sifted,
+    from_the_top,
+    laid_in_order,
+    sizes_of_sets,
+)
 from dicewright.probability.stand_ins import bare
 
 _FEW_FALLS, _MOST_FALLS = 3_000, 400_000
@@ -42,6 +53,18 @@ class _Lot(NamedTuple):
     weights: dict[Any, int]
     pile: int | None
 
+    @property
+    def scale(self) -> int:
+        """k dice are counted as weight**k / k!, and this keeps that whole."""
+        return factorial(self.size) if self.pile is None else 1
+
+    @property
+    def largest_term(self) -> int:
+        """In a product of two scaled polynomials, with up to twice its dice. A carry would spoil the next term."""
+        total = sum(self.weights.values())
+        terms: list[int] = [1 + total**dice // factorial(dice) for dice in range(2 * self.size + 1)]
+        return self.scale**2 * max(terms)
+
     def ways_to_show(self, weight: int, used: int, gone: int) -> list[int]:
         """For 0, 1, 2 and more of its dice that are not `used`. Of cards, `gone` copies are in other hands."""
         if self.pile is None:
@@ -49,32 +72,51 @@ class _Lot(NamedTuple):
         return [comb(weight - gone, some) for some in range(1 + min(self.size - used, weight - gone))]
 
 
+class _Falls(NamedTuple):
+    """Each way for dice to show a level's faces: its scaled weight, and its place in a polynomial.
+
+    `shown` has a column for each sort of face and each lot, with how many of those dice show it.
+    """
+
+    weights: list[int]
+    places: list[int]
+    shown: dict[tuple[int, int], Sequence[int]]
+
+
 Level = tuple[set[Any], list[tuple[int, list[Any]]]]
 """Faces as the readings see them, and the sorts that show them: a family of rolls, with faces that are alike."""
+
+Columns = dict[Any, Sequence[int]]
+"""For each face, how many dice show it in each way that a level can fall."""
 
 Tree = Any
 """A leaf's number, or (sift, trees)."""
 
 
 class _Reader:
-    """One reading. `summary` is what a level shows it, and `next` its memory after that."""
+    """One reading. A summary is what a level shows it, and `next` its memory after that."""
 
     def __init__(self, walk: "_Walk", rolls: Sequence[int], sifted: Sifted) -> None:
         sift, self.kind, self.detail = sifted
         numbers, first_leaf, first_link = iter(rolls), len(walk.leaves), len(walk.links)
         self.trees = [walk.tree(sift, numbers), *([walk.tree(self.detail, numbers)] if self.kind == "wins" else [])]
         self.leaves, self.links = range(first_leaf, len(walk.leaves)), walk.links[first_link:]
+        sifts = [sift, *([self.detail] if self.kind == "wins" else [])]
+        operations = [part.operation for own in sifts for part in own.every_part()]
+        self.ends = [operation for operation in operations if operation in _IN_ORDER]
+        self.most = sum(walk.pools[roll].size for roll in rolls) + walk.fixed
         self.score: Callable[[Any], Any] | None = None
         if self.kind in SCORED or self.kind == "size":
-            self.score = scorer((self.kind, 0, 0, self.detail)) if self.kind in SCORED else lambda face: 1
+            score = self.score = scorer((self.kind, 0, 0, self.detail)) if self.kind in SCORED else lambda face: 1
             if type(leaf := self.trees[0]) is int:  # Only the scores need be told apart.
                 roll, becomes = walk.leaves[leaf]
-                walk.leaves[leaf] = _Leaf(roll, {face: self.score(own) for face, own in becomes.items()})
+                walk.leaves[leaf] = _Leaf(roll, {face: score(own) for face, own in becomes.items()})
                 walk.scored.add(leaf)
                 self.score = lambda score: score
-        sifts = [sift, *([self.detail] if self.kind == "wins" else [])]
-        self.ends = [part.operation for own in sifts for part in own.every_part() if part.operation in _IN_ORDER]
-        self.most = sum(walk.pools[roll].size for roll in rolls) + walk.fixed
+            elif not self.ends and "map" not in operations:  # A face that scores nothing cannot affect another.
+                for leaf in self.leaves:
+                    roll, becomes = walk.leaves[leaf]
+                    walk.leaves[leaf] = _Leaf(roll, {face: own for face, own in becomes.items() if score(own)})
 
     def starts(self) -> list[Any]:
         """Going down, the lowest few are known only if the number of dice is: each is tried, and just one comes out."""
@@ -85,10 +127,11 @@ class _Reader:
             (first, seen) for seen in product(*(range(self.most + 1) if end == "lowest" else [0] for end in self.ends))
         ]
 
-    def summary(self, leaves: list[Counts], here: set[Any]) -> Any:
+    def summaries(self, leaves: list[Columns], here: set[Any], falls: int) -> list[Any]:
+        """One for each way that the level can fall."""
         if self.ends:
-            return tuple([frozenset(counts.items()) for counts in leaves])
-        return self._summed_up([_counts(tree, leaves, here, None) for tree in self.trees])
+            return _row_by_row(leaves, falls, lambda counts: tuple([frozenset(own.items()) for own in counts]))
+        return _row_by_row([_columns(tree, leaves, here, falls) for tree in self.trees], falls, self._summed_up)
 
     def _summed_up(self, counts: list[Counts]) -> Any:
         own = counts[0]
@@ -161,8 +204,9 @@ class _Hoarder(_Reader):
     def starts(self) -> list[Any]:
         return [frozenset()]
 
-    def summary(self, leaves: list[Counts], here: set[Any]) -> Any:
-        return frozenset([((at, face), count) for at in self.leaves for face, count in leaves[at].items()])
+    def summaries(self, leaves: list[Columns], here: set[Any], falls: int) -> list[Any]:
+        own = {(at, face): column for at in self.leaves for face, column in leaves[at].items()}
+        return _row_by_row([own], falls, lambda counts: frozenset(counts[0].items()))
 
     def next(self, memory: Any, summary: Any, here: set[Any]) -> Any:
         counts = dict(memory)
@@ -188,7 +232,41 @@ class _Seen:
         self.before, self.after, self.place = before, list(before), 0
 
 
-def _counts(tree: Tree, leaves: list[Counts], here: set[Any], seen: _Seen | None) -> Counts:
+def _columns(tree: Tree, leaves: list[Columns], here: set[Any], falls: int) -> Columns:
+    """`Sift.applied` to all the falls of a level at once, for the operations that go face by face."""
+    if type(tree) is int:
+        return leaves[tree]
+    sift, operation = tree[0], tree[0].operation
+    if operation == "fixed":
+        return {face: [count] * falls for face, count in sift.of(iter(())).items() if face in here}
+    mine, *others = [_columns(part, leaves, here, falls) for part in tree[1]]
+    if operation in BY_COUNT:
+        return {face: list(map(BY_COUNT[operation], column)) for face, column in mine.items()}
+    if operation in BY_COUNTS:
+        both, theirs, none = BY_COUNTS[operation], others[0], [0] * falls
+        return {face: list(map(both, mine.get(face, none), theirs.get(face, none))) for face in mine | theirs}
+    return _gathered((own, column) for face, column in mine.items() if any(column) for own in sift.applied([{face: 1}]))
+
+
+def _gathered(columns: Iterable[tuple[Any, Sequence[int]]]) -> Columns:
+    found: Columns = {}
+    for face, column in columns:
+        found[face] = list(map(add, found[face], column)) if face in found else column
+    return found
+
+
+def _row_by_row(tables: list[Columns], falls: int, read: Callable[[list[Counts]], Any]) -> list[Any]:
+    """`read` of each fall's counts. Few of them differ."""
+    columns = [column for table in tables for column in table.values()]
+    rows = list(zip(*columns, strict=True)) if columns else [()] * falls
+    answers = {}
+    for row in set(rows):
+        counts = iter(row)
+        answers[row] = read([{face: count for face in table if (count := next(counts))} for table in tables])
+    return list(map(answers.__getitem__, rows))
+
+
+def _counts(tree: Tree, leaves: list[Counts], here: set[Any], seen: _Seen) -> Counts:
     if type(tree) is int:
         return leaves[tree]
     sift, parts = tree
@@ -196,7 +274,6 @@ def _counts(tree: Tree, leaves: list[Counts], here: set[Any], seen: _Seen | None
         return {face: count for face, count in sift.of(iter(())).items() if face in here}
     if sift.operation not in _IN_ORDER:
         return sift.applied([_counts(part, leaves, here, seen) for part in parts])  # type: ignore[no-any-return]
-    assert seen
     place, seen.place = seen.place, seen.place + 1
     counts, before = _counts(parts[0], leaves, here, seen), seen.before[place]
     total = sum(counts.values())
@@ -214,6 +291,7 @@ class _Walk:
         self.pools, self.leaves, self.scored = pools, list[_Leaf](), set[int]()
         self.links: list[Sequence[Any]] = []
         self.fixed = 0
+        self._falls: dict[Any, _Falls] = {}
         piles = list(range(len(pools)))
         for rolls, reading in asked:
             if reading[0] == "draw":
@@ -303,64 +381,41 @@ class _Walk:
             levels = _from_the_top(levels)
         return levels + [level for level in groups if not level[0]]
 
-    def falls(self, sorts: list[tuple[int, list[Any]]]) -> list[tuple[list[int], int, list[tuple[int, Any, int]]]]:
-        """Each way for dice to show these faces: how many of each lot, its weight, and (roll, face, count) for each."""
-        ways = self._ways(sorts)
-        if ways > _MOST_FALLS * (5 if any(lot.pile is not None for lot in self.lots) else 1):  # Cards run out.
-            raise limits.over("ways for linked faces to fall", ways, _MOST_FALLS, _TRY)
-        falls = [([0] * len(self.lots), 1, list[tuple[int, Any, int]]())]
-        for family, faces in sorts:
-            partial = [(*fall, 0) for fall in falls]
-            for place, lot in enumerate(self.lots):
-                if weight := self._weight(lot, family, faces):
-                    partial = [
-                        (
-                            [*used[:place], used[place] + some, *used[place + 1 :]],
-                            so_far * ways,
-                            [*shown, (lot.roll, faces[0], some)] if some else shown,
-                            gone + some,
-                        )
-                        for used, so_far, shown, gone in partial
-                        for some, ways in enumerate(lot.ways_to_show(weight, used[place], gone))
-                    ]
-                    if len(partial) > _MOST_FALLS:
-                        raise limits.over("ways for linked faces to fall", "more", _MOST_FALLS, _TRY)
-            falls = [fall[:3] for fall in partial]
-        return falls
+    def falls(self, sorts: list[tuple[int, list[Any]]]) -> _Falls:
+        shape = tuple([tuple([self._weight(lot, *sort) for lot in self.lots]) for sort in sorts])
+        if shape not in self._falls:
+            ways = self._ways(sorts)
+            if ways > _MOST_FALLS * (5 if any(lot.pile is not None for lot in self.lots) else 1):  # Cards run out.
+                raise limits.over("ways for linked faces to fall", ways, _MOST_FALLS, _TRY)
+            self._falls = {shape: _falls_of(self.lots, shape)}
+        return self._falls[shape]
 
     def _weight(self, lot: _Lot, family: int, faces: list[Any]) -> int:
         return sum(lot.weights[face] for face in faces) if self.families[lot.roll] == family else 0
 
     def run(self) -> JointWeights:
         levels, lots, readers = self.small_levels(), self.lots, [reader for reader in self.readers if reader]
-        # Dice are counted as weight**k / k!. Each level is scaled by size! to keep that whole.
-        scales = [1 if lot.pile is not None else factorial(lot.size) for lot in lots]
-        bits = (
-            2
-            + sum(lot.size * sum(lot.weights.values()).bit_length() for lot in lots)
-            + len(levels) * prod(scales).bit_length()
-        )
+        starts = list(product(*(reader.starts() for reader in readers)))
+        scale = prod(lot.scale for lot in lots)
+        bits = (len(starts) * prod(lot.largest_term for lot in lots)).bit_length()
         strides = [bits * prod(2 * lot.size + 1 for lot in lots[:place]) for place in range(len(lots) + 1)]
         limits.check_size(100, strides[-1])
         mask = fmpz((1 << bits) - 1)
         for lot, stride in zip(lots, strides, strict=False):
             mask = sum([mask << stride * used for used in range(1, lot.size + 1)], mask)
-        states = dict.fromkeys(product(*(reader.starts() for reader in readers)), fmpz(1))
+        states = dict.fromkeys(starts, fmpz(scale))
         for here, sorts in levels:
+            falls = self.falls(sorts)
+            leaves = [self._leaf_columns(leaf, sorts, falls) for leaf in self.leaves]
+            summaries = [reader.summaries(leaves, here, len(falls.weights)) for reader in readers]
             changes: dict[tuple[Any, ...], Any] = {}
-            for used, weight, shown in self.falls(sorts):
-                leaves = self._shown(shown)
-                summaries = tuple([reader.summary(leaves, here) for reader in readers])
-                weight *= prod(
-                    [scale // factorial(some) for scale, some in zip(scales, used, strict=True) if scale > 1]
-                )
-                changes[summaries] = changes.get(summaries, 0) + (fmpz(weight) << sum(map(int.__mul__, used, strides)))
-            states = _descended(states, changes, readers, here, mask)
+            for summary, weight, place in zip(zip(*summaries, strict=True), falls.weights, falls.places, strict=True):
+                changes[summary] = changes.get(summary, 0) + (weight << bits * place)
+            states = _descended(states, {summary: fmpz(own) for summary, own in changes.items()}, readers, here, mask)
+            if scale > 1:
+                states = {memories: weights // scale for memories, weights in states.items()}
             limits.check_size(len(states), strides[-1] // 4)
-        whole, scale = (
-            sum(lot.size * stride for lot, stride in zip(lots, strides, strict=False)),
-            prod(scales) ** max(0, len(levels) - 1),
-        )
+        whole = sum(lot.size * stride for lot, stride in zip(lots, strides, strict=False))
         table: JointWeights = {}
         for memories, weights in states.items():
             if weight := int(weights >> whole):
@@ -369,18 +424,50 @@ class _Walk:
                 except LookupError:
                     continue
                 values = tuple([reader and next(found) for reader in self.readers])
-                table[values] = table.get(values, 0) + weight // scale
+                table[values] = table.get(values, 0) + weight
         return table
 
-    def _shown(self, shown: list[tuple[int, Any, int]]) -> list[Counts]:
-        leaves = []
-        for roll, becomes in self.leaves:
-            counts: Counts = {}
-            for own, face, some in shown:
-                if own == roll and face in becomes:
-                    counts[becomes[face]] = counts.get(becomes[face], 0) + some
-            leaves.append(counts)
-        return leaves
+    def _leaf_columns(self, leaf: _Leaf, sorts: list[tuple[int, list[Any]]], falls: _Falls) -> Columns:
+        return _gathered(
+            (leaf.becomes[face], column)
+            for (sort, lot), column in falls.shown.items()
+            if self.lots[lot].roll == leaf.roll and (face := sorts[sort][1][0]) in leaf.becomes
+        )
+
+
+def _falls_of(lots: list[_Lot], shape: tuple[tuple[int, ...], ...]) -> _Falls:
+    """`shape` has each lot's weight on each sort of face."""
+    falls = [((0,) * len(lots), 1, tuple[int, ...]())]
+    for weights in shape:
+        partial = [(*fall, 0) for fall in falls]
+        for place, (lot, weight) in enumerate(zip(lots, weights, strict=True)):
+            if weight:
+                partial = [
+                    (
+                        (*used[:place], used[place] + some, *used[place + 1 :]),
+                        so_far * ways,
+                        (*shown, some),
+                        gone + some,
+                    )
+                    for used, so_far, shown, gone in partial
+                    for some, ways in enumerate(lot.ways_to_show(weight, used[place], gone))
+                ]
+                if len(partial) > _MOST_FALLS:
+                    raise limits.over("ways for linked faces to fall", "more", _MOST_FALLS, _TRY)
+        falls = [fall[:3] for fall in partial]
+    terms = {}
+    for used in {used for used, _, _ in falls}:
+        place, scale = 0, 1
+        for lot, some in zip(lots[::-1], used[::-1], strict=True):
+            place = place * (2 * lot.size + 1) + some
+            scale *= lot.scale // factorial(some) if lot.pile is None else 1
+        terms[used] = place, scale
+    pairs = [(sort, lot) for sort, weights in enumerate(shape) for lot, weight in enumerate(weights) if weight]
+    return _Falls(
+        [weight * terms[used][1] for used, weight, _ in falls],
+        [terms[used][0] for used, _, _ in falls],
+        dict(zip(pairs, zip(*[shown for _, _, shown in falls], strict=True), strict=True)),
+    )
 
 
 def _descended(

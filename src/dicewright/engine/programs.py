@@ -5,7 +5,7 @@ import linecache
 from collections.abc import Callable, Collection
 from functools import cached_property, partial
 from operator import itemgetter
-from types import CellType, CodeType, FunctionType, MethodType
+from types import CellType, FunctionType, MethodType
 from typing import Any, NamedTuple
 
 from dicewright.basics.errors import DicewrightError, Place
@@ -14,7 +14,7 @@ from dicewright.basics.outcomes import SIMPLE, freeze, native
 from dicewright.basics.unknown import NotLinear, Unknown
 from dicewright.engine import loops
 from dicewright.engine.cutting.blocks import OURS, Block, Goto, Grade, Uncut
-from dicewright.engine.cutting.compiling import RETURNED, on_states, on_values
+from dicewright.engine.cutting.compiling import RETURNED, Compiled, on_states, on_values
 from dicewright.engine.cutting.layout import Layout
 from dicewright.engine.freezing import Constant, Freezer
 from dicewright.engine.replay import Replay
@@ -176,8 +176,7 @@ class CutProgram(Program):
         self.counters = layout.counters
         self._taken: dict[int, tuple[tuple[Any, Any], Any]] = {}
         setting.shared.reads_late |= layout.reads_late
-        self._given = {OURS + name: CellType(value) for name, value in self._functions().items()}
-        self._given |= layout.sites.outer_cells
+        self._given = {OURS + name: value for name, value in self._functions().items()}
         self.steps = {block: self._step_for(block) for block in layout.usages}
         for block, step in self.steps.items():
             if block.region:
@@ -208,7 +207,7 @@ class CutProgram(Program):
             step.perform(values)
 
         def fast_first(state: State) -> State:
-            fast = step.fast = self._fast(block, lambda _: False)
+            fast = step.fast = self._fast(block, None)
             if step.fastest is fast_first:
                 step.fastest = fast
             return fast(state)
@@ -220,14 +219,14 @@ class CutProgram(Program):
             step.fast = step.fastest = fast_first
         return step
 
-    def _fast(self, block: Block, is_plain: Callable[[Block], bool]) -> Callable[[State], State]:
-        if isinstance(only := block.statements[0], Goto) and not is_plain(only.block):
+    def _fast(self, block: Block, is_plain: Callable[[Block], bool] | None) -> Callable[[State], State]:
+        if isinstance(only := block.statements[0], Goto) and not (is_plain and is_plain(only.block)):
             onward = self.steps[only.block]
             if onward.names == self.steps[block].names:
                 return lambda state: (*state[:STEP], onward)
-        code, stops = on_states(self.layout, block, is_plain)
-        exits = {f"{OURS}exit{n}": CellType(self.steps[stop]) for n, stop in enumerate(stops)}
-        return self._instance(code, exits | {f"{OURS}next": CellType(self._take_constant)})
+        compiled, stops = on_states(self.layout, block, is_plain)
+        exits = {f"{OURS}exit{n}": self.steps[stop] for n, stop in enumerate(stops)}
+        return self._instance(compiled, {}, exits | {f"{OURS}next": self._take_constant})
 
     def _take_constant(self, position: Any) -> tuple[Any, Any]:
         """`loops.take` for a loop over constants. Its results are the freezer's own, which are quick to freeze."""
@@ -244,7 +243,7 @@ class CutProgram(Program):
             return self.steps[block].fast is not None and self.steps[block].fastest is not None
 
         for block, step in self.steps.items():
-            if step.fast and step.fastest is step.fast and any(map(is_plain, self.layout.usages[block].exits)):
+            if step.fast and step.fastest is step.fast:
                 step.fastest = partial(self._join, block, is_plain)
 
     def _join(self, block: Block, is_plain: Callable[[Block], bool], state: State) -> State:
@@ -268,16 +267,18 @@ class CutProgram(Program):
         step.fast, step.fastest, step.reads = None, None, (*sorted(layout.slots[name] for name in inputs), TAPE)
         step.inputs, step.perform = itemgetter(*step.reads, STEP), partial(_go_to, step.region.first)
 
-    def _instance(self, code: CodeType, cells: dict[str, CellType]) -> FunctionType:
-        closure = tuple([cells.get(name) or self._given[name] for name in code.co_freevars])
-        return FunctionType(code, self._function.__globals__, None, None, closure)
+    def _instance(self, compiled: Compiled, cells: dict[str, CellType], own: dict[str, Any]) -> FunctionType:
+        code, outer = compiled.code, self.layout.sites.outer_cells
+        defaults = tuple([own[name] if name in own else self._given[name] for name in compiled.given])
+        closure = tuple([cells.get(name) or outer[name] for name in code.co_freevars])
+        return FunctionType(code, self._function.__globals__, None, defaults, closure)
 
     def _performer(self, block: Block) -> Callable[[list[Any]], None]:
         layout, size = self.layout, self.size
-        code, inputs, outputs = on_values(layout, block)
+        compiled, inputs, outputs = on_values(layout, block)
         read = [layout.slots[name] for name in inputs]
-        cells = {name: layout.slots[name] for name in code.co_freevars if name in layout.sites.cells}
-        fixed = None if cells else self._instance(code, {})
+        cells = {name: layout.slots[name] for name in compiled.code.co_freevars if name in layout.sites.cells}
+        fixed = None if cells else self._instance(compiled, {}, {})
         exits = []
         for target, names in zip(layout.usages[block].exits, outputs, strict=True):
             step = self.steps[target]
@@ -285,7 +286,7 @@ class CutProgram(Program):
             exits.append((step, [layout.slots[name] for name in names], dead, target.returns_back))
 
         def perform(values: list[Any]) -> None:
-            function = fixed or self._instance(code, {name: values[slot] for name, slot in cells.items()})
+            function = fixed or self._instance(compiled, {name: values[slot] for name, slot in cells.items()}, {})
             number, *results = function(*[values[slot] for slot in read])
             if number == RETURNED:
                 del values[-size:]

@@ -1,7 +1,7 @@
 """A function as blocks of statements that jump to each other, and the few kinds of syntax that cutting writes."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
@@ -120,8 +120,13 @@ def constant(value: Any, line: int) -> ast.Constant:
     return ast.Constant(value, **at(line))
 
 
+def definition(parameters: Iterable[str], body: list[ast.stmt]) -> ast.FunctionDef:
+    arguments = ast.arguments([], [ast.arg(name, **at(1)) for name in parameters], None, [], [], None, [])
+    return ast.FunctionDef(f"{OURS}function", arguments, body, [], **at(1))
+
+
 def ours(function: str, line: int, *arguments: ast.expr) -> ast.Call:
-    """A call of one of the functions that `steps` gives to every step."""
+    """A call of one of the functions that a program gives to its steps."""
     return ast.Call(load(OURS + function, line), list(arguments), [], **at(line))
 
 

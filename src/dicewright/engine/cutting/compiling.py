@@ -3,21 +3,41 @@
 import ast
 from collections.abc import Callable
 from copy import copy
+from functools import lru_cache
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
-from dicewright.engine.cutting.blocks import OURS, Block, Goto, assign, bodies_of, constant, tuple_of
+from dicewright.engine.cutting.blocks import (
+    OURS,
+    Block,
+    Goto,
+    assign,
+    at,
+    bodies_of,
+    constant,
+    definition,
+    load,
+    ours,
+    tuple_of,
+)
 from dicewright.engine.cutting.layout import Layout
 from dicewright.engine.cutting.source import compiled
 
 RETURNED = -1
 _MOST_JOINED = 24
 _STATE, _VALUE = f"{OURS}state", f"{OURS}value"
-_LOAD = f"{{0}} = {_STATE}[{{1}}]\nif {OURS}type({{0}}) is not {OURS}int: {{0}} = {OURS}thaw({{0}})\n"
+_THAW, _SLOT, _TYPE, _INT = (OURS + name for name in ("thaw", "slot", "type", "int"))
 
 
-def on_values(layout: Layout, block: Block) -> tuple[CodeType, list[str], list[list[str]]]:
-    """A function of the block's inputs, and their names; cells come in its closure.
+class Compiled(NamedTuple):
+    """The last parameters of `code` are the names in `given`, which want defaults. Cells come in its closure."""
+
+    code: CodeType
+    given: list[str]
+
+
+def on_values(layout: Layout, block: Block) -> tuple[Compiled, list[str], list[list[str]]]:
+    """A function of the block's inputs, and their names.
 
     It gives the number of the exit taken and then the variables listed for that exit, or `RETURNED` and the result.
     """
@@ -32,65 +52,95 @@ def on_values(layout: Layout, block: Block) -> tuple[CodeType, list[str], list[l
                 ast.copy_location(ast.Return(tuple_of([constant(RETURNED, line), statement.value], line)), statement)
             ]
         number = list(usage.exits).index(statement.block)
-        return ast.parse(f"return {number}, {', '.join(_value_of(name, layout) for name in outputs[number])}").body
+        values = [_value_of(name, name in layout.unsure) for name in outputs[number]]
+        return [ast.Return(tuple_of([constant(number, 1), *values], 1), **at(1))]
 
     opening = "".join(f"if {name} is {OURS}unbound: del {name}\n" for name in inputs if name in layout.unsure)
     opening += "".join(f"if 0: {name}\n" for name in layout.sites.kept & layout.sites.cells & usage.mentioned)
     body = (ast.parse(opening).body if opening else []) + _with_exits(block.statements, leave)
-    return _function(layout, [block], inputs, [f"{OURS}locals", f"{OURS}unbound"], body), inputs, outputs
+    given = [f"{OURS}locals", f"{OURS}unbound"] if layout.unsure else []
+    return _function(layout, [block], inputs, given, body), inputs, outputs
 
 
-def on_states(layout: Layout, block: Block, is_plain: Callable[[Block], bool]) -> tuple[CodeType, list[Block]]:
-    """A function from a state to the next, and the blocks that it may stop at. It goes on through plain blocks.
+def on_states(layout: Layout, block: Block, is_plain: Callable[[Block], bool] | None) -> tuple[Compiled, list[Block]]:
+    """A function from a state to the next, and the blocks that it may stop at. It raises if a value is not constant.
 
-    It raises if a value is not constant, and never rolls.
+    With `is_plain` it is made to run fast, and goes on through plain blocks; without, it is made to compile fast.
     """
-    size, stops, passed = layout.size, list[Block](), [block]
-
-    def slot(name: str) -> str:
-        return f"{name} if {OURS}type({name}) is {OURS}int else {OURS}slot({name})"
+    size, stops, passed, is_hot = layout.size, list[Block](), [block], is_plain is not None
 
     def through(block: Block, path: list[Block], held: set[str], changed: set[str]) -> list[ast.stmt]:
-        usage = layout.usages[block]
-        loads = "".join(_LOAD.format(name, layout.slots[name]) for name in layout.inputs(block) if name not in held)
-        held, changed = held | usage.bound | set(layout.inputs(block)), changed | usage.bound
+        usage, inputs = layout.usages[block], layout.inputs(block)
+        loads = [line for name in inputs if name not in held for line in _loading(name, layout.slots[name], is_hot)]
+        held, changed = held.union(usage.bound, inputs), changed | usage.bound
 
         def leave(statement: Any) -> list[ast.stmt]:
             if not isinstance(statement, Goto):
-                popped = f"return {_STATE}[:{-size - 2}] + ({slot(_VALUE)}, {_STATE}[{-size - 1}])"
-                return [assign(_VALUE, statement.value), *ast.parse(popped).body]
+                return [assign(_VALUE, statement.value), _ending(size + 2, [_slot(_VALUE, is_hot), _kept(-size - 1)])]
             target = statement.block
-            if is_plain(target) and target not in path and len(passed) < _MOST_JOINED:
+            if is_plain and is_plain(target) and target not in path and len(passed) < _MOST_JOINED:
                 passed.append(target)
                 return through(target, [*path, target], held, changed)
+            frame: list[ast.expr] = [*[_NONE] * (size - 1), load(f"{OURS}exit{len(stops)}", 1)]
             stops.append(target)
-            frame = ["None"] * (size - 1) + [f"{OURS}exit{len(stops) - 1}"]
             for name in layout.usages[target].live:
-                frame[layout.slots[name]] = slot(name) if name in changed else f"{_STATE}[{layout.slots[name]}]"
-            return ast.parse(f"return {_STATE}[:{-size}] + ({', '.join(frame)})").body
+                frame[layout.slots[name]] = _slot(name, is_hot) if name in changed else _kept(layout.slots[name])
+            return [_ending(size, frame)]
 
-        return ast.parse(loads).body + _with_exits(block.statements, leave)
+        return loads + _with_exits(block.statements, leave)
 
     body = through(block, [block], set(), set())
-    given = [OURS + name for name in ("type", "int", "slot", "thaw", *(f"exit{n}" for n in range(len(stops))))]
+    given = [_SLOT, _THAW, *[_TYPE, _INT] * is_hot, *(f"{OURS}exit{n}" for n in range(len(stops)))]
     return _function(layout, passed, [_STATE], given, body), stops
 
 
-def _value_of(name: str, layout: Layout) -> str:
-    return f"{OURS}locals().get({name!r}, {OURS}unbound)" if name in layout.unsure else name
+# Making syntax takes longer than compiling it, so these pieces are made once and shared by every tree.
+_NONE = constant(None, 1)
+
+
+@lru_cache(maxsize=1024)
+def _kept(slot: int) -> ast.expr:
+    return ast.Subscript(load(_STATE, 1), constant(slot, 1), ast.Load(), **at(1))
+
+
+@lru_cache(maxsize=1024)
+def _loading(name: str, slot: int, is_hot: bool) -> list[ast.stmt]:
+    if is_hot:
+        return ast.parse(f"{name} = {_STATE}[{slot}]\nif {_TYPE}({name}) is not {_INT}: {name} = {_THAW}({name})").body
+    return [assign(name, ours("thaw", 1, _kept(slot)))]
+
+
+@lru_cache(maxsize=1024)
+def _slot(name: str, is_hot: bool) -> ast.expr:
+    if is_hot:
+        return ast.parse(f"{name} if {_TYPE}({name}) is {_INT} else {_SLOT}({name})", mode="eval").body
+    return ours("slot", 1, load(name, 1))
+
+
+@lru_cache(maxsize=64)
+def _start(size: int) -> ast.expr:
+    return ast.Subscript(load(_STATE, 1), ast.Slice(None, constant(-size, 1), None, **at(1)), ast.Load(), **at(1))
+
+
+def _ending(size: int, slots: list[ast.expr]) -> ast.stmt:
+    """Returns the state with these in place of its last `size` slots."""
+    return ast.Return(ast.BinOp(_start(size), ast.Add(), tuple_of(slots, 1), **at(1)), **at(1))
+
+
+def _value_of(name: str, is_unsure: bool) -> ast.expr:
+    return ast.parse(f"{OURS}locals().get({name!r}, {OURS}unbound)", mode="eval").body if is_unsure else load(name, 1)
 
 
 def _function(
     layout: Layout, blocks: list[Block], parameters: list[str], given: list[str], body: list[ast.stmt]
-) -> CodeType:
-    """`given` are the names that it takes from its closure, besides those that the blocks mention."""
+) -> Compiled:
+    """`given` are the made-up names that it needs besides those that the blocks mention."""
     sites, mentioned = layout.sites, set[str]().union(*(layout.usages[block].mentioned for block in blocks))
+    given = sorted({*given, *(name for name in mentioned - sites.variables if name.startswith(OURS))})
     shared = sorted(mentioned & {*sites.cells, *sites.outer_cells})
-    outer = {*shared, *given, *(name for name in mentioned if name.startswith(OURS) and name not in sites.variables)}
-    first = f"nonlocal {', '.join(shared)}" if shared else "pass"
-    module: Any = ast.parse(f"def outer({', '.join(outer)}):\n def {OURS}step({', '.join(parameters)}): {first}")
-    module.body[0].body[0].body += body
-    return compiled(module, layout.code).replace(co_name=layout.code.co_name)
+    function = definition([*parameters, *given], [ast.Nonlocal(shared, **at(1)), *body] if shared else body)
+    code = compiled([definition(shared, [function]) if shared else function], layout.code, depth=1 + bool(shared))
+    return Compiled(code.replace(co_name=layout.code.co_name), given)
 
 
 def _with_exits(statements: list[ast.stmt], leave: Callable[[Any], list[ast.stmt]]) -> list[ast.stmt]:

@@ -10,6 +10,7 @@ from inspect import CO_OPTIMIZED
 from types import CodeType, FunctionType
 from typing import Any
 
+from dicewright.engine.cutting.blocks import OURS, at, definition
 from dicewright.rules.user_code import SOURCE
 
 _COMPARED = ("co_code", "co_names", "co_varnames", "co_freevars", "co_cellvars", "co_argcount", "co_exceptiontable")
@@ -37,11 +38,11 @@ def tree_of(function: FunctionType) -> ast.FunctionDef | None:
     return None
 
 
-def compiled(module: ast.Module, like: CodeType) -> CodeType:
-    """The code of the innermost function in `def outer(): ...; def inner(): ...`."""
+def compiled(statements: list[ast.stmt], like: CodeType, *, depth: int) -> CodeType:
+    """The code of the last function that these define, or with a depth of 2, of the last one in that."""
     flags = like.co_flags & __future__.annotations.compiler_flag
-    code: CodeType = compile(module, like.co_filename, "exec", flags, dont_inherit=True)
-    for _ in range(2):
+    code: CodeType = compile(ast.Module(statements, []), like.co_filename, "exec", flags, dont_inherit=True)
+    for _ in range(depth):
         code = [constant for constant in code.co_consts if isinstance(constant, CodeType)][-1]
     return code
 
@@ -60,16 +61,18 @@ def _candidates(module: ast.Module, code: CodeType) -> Iterator[ast.FunctionDef 
 
 
 def _compiles_to(node: ast.FunctionDef | ast.Lambda, module: ast.Module, code: CodeType) -> bool:
-    wrapper: Any = ast.parse(f"def outer({', '.join(code.co_freevars)}): pass")
     if isinstance(node, ast.FunctionDef):
-        node.name, node.decorator_list = "_dw_rule", []
-    wrapper.body[0].body = [node if isinstance(node, ast.stmt) else ast.copy_location(ast.Expr(node), node)]
-    if _same(compiled(wrapper, code), code):
+        node.name, node.decorator_list = f"{OURS}rule", []
+    outer = definition(code.co_freevars, [node if isinstance(node, ast.stmt) else ast.Expr(node, **at(node.lineno))])
+    if _same(compiled([outer], code, depth=2), code):
         return True
     # `math.floor(x)` compiles differently in a file that imports `math`.
-    imports = [line for line in module.body if isinstance(line, ast.Import | ast.ImportFrom)]
-    wrapper.body[:0] = [line for line in imports if getattr(line, "module", "") != "__future__"]
-    return bool(imports) and _same(compiled(wrapper, code), code)
+    imports: list[ast.stmt] = [
+        line
+        for line in module.body
+        if isinstance(line, ast.Import) or (isinstance(line, ast.ImportFrom) and line.module != "__future__")
+    ]
+    return bool(imports) and _same(compiled([*imports, outer], code, depth=2), code)
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
 
-from dicewright.engine.cutting.blocks import Uncut
+from dicewright.engine.cutting.blocks import FINITE_TOOLS, Uncut
 from dicewright.engine.replay import Replay
 from dicewright.probability.dice import Die
 from dicewright.probability.kernels.size import count_hands
@@ -16,10 +16,6 @@ from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.stand_ins import bare
 from dicewright.rules.rolls import ByFace, Roll
 from dicewright.rules.runner import current
-
-_FINITE = (itertools.product, itertools.combinations, itertools.permutations)
-TOOLS = (*_FINITE, itertools.count, itertools.cycle)
-"""Python cannot say how far one of these has got, so a loop that makes its own keeps count in another way."""
 
 _FEW_HANDS = 60
 
@@ -90,7 +86,7 @@ def start_tool(maker: Any, *given: Any, **named: Any) -> Any:
         return Counting(*[*given, *(0, 1)[len(given) :]])
     if maker is itertools.cycle and len(given) == 1 and type(given[0]) in (tuple, range, str):
         return Cycling(tuple(given[0]))
-    return tuple(maker(*given, **named)) if maker in _FINITE else Looping(maker(*given, **named))
+    return tuple(maker(*given, **named)) if maker in FINITE_TOOLS else Looping(maker(*given, **named))
 
 
 def take(position: Any) -> tuple[Any, Any]:

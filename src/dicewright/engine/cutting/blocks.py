@@ -1,6 +1,7 @@
 """A function as blocks of statements that jump to each other, and the few kinds of syntax that cutting writes."""
 
 import ast
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -10,6 +11,9 @@ OURS = "_dw_"
 """The start of every name that cutting makes up."""
 BACK = f"{OURS}back"
 """The variable in which a helper's result comes back."""
+FINITE_TOOLS = (itertools.product, itertools.combinations, itertools.permutations)
+TOOLS = (*FINITE_TOOLS, itertools.count, itertools.cycle)
+"""Python cannot say how far one of these has got, so a loop that makes its own keeps count in another way."""
 
 
 class Uncut(BaseException):

@@ -8,6 +8,7 @@ from typing import Any
 from dicewright.engine.cutting.blocks import (
     BACK,
     OURS,
+    TOOLS,
     Block,
     Grade,
     assign,
@@ -20,7 +21,6 @@ from dicewright.engine.cutting.blocks import (
 from dicewright.engine.cutting.names import Comprehension, children, everything_in, names_in, targets_of
 from dicewright.engine.cutting.sites import Sites, does_sums, is_one_of
 from dicewright.engine.cutting.writer import Writer
-from dicewright.engine.loops import TOOLS
 
 _Slot = tuple[Any, str | int]
 """Where a part of an expression is held: in a node's field, or at an index of a list."""

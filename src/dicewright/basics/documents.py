@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.files import tidy
+from dicewright.basics.spans import SourceText, Span
 from dicewright.basics.text import find_name, plain_name, shorten, straighten, suggest
 
 if TYPE_CHECKING:
@@ -114,7 +115,7 @@ class Section:
                     matches = [match for match in matches if self.text.startswith("]]", match.end() - 1)][following:]
                 if matches:
                     start, end = matches[0].span(1)
-        return Place.within(self.text, start, end, self.source) if end else Place(self.source)
+        return SourceText(self.text, self.source).place(Span(start, end)) if end else Place(self.source)
 
 
 def read_document(text: str, source: str) -> Section:

@@ -17,15 +17,6 @@ class Place:
     text: str | None = None
     length: int = 1
 
-    @classmethod
-    def within(cls, text: str, start: int, end: int | None = None, source: str | None = None) -> "Place":
-        """The place of `text[start:end]`."""
-        start = max(0, min(start, len(text)))
-        line_start = text.rfind("\n", 0, start) + 1
-        line = text[line_start:].partition("\n")[0]
-        length = min(end if end is not None else start, line_start + len(line)) - start
-        return cls(source, text.count("\n", 0, start) + 1, start - line_start + 1, line, max(1, length))
-
     def __str__(self) -> str:
         line = f"line {self.line}" if self.line and (self.source or self.line > 1) else None
         column = f"column {self.column}" if self.column else None

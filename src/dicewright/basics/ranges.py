@@ -13,11 +13,17 @@ _NUMBER = r"([-+]?\s*\d{1,100}(?:\.\d{1,100})?)"
 _CLOSED = re.compile(rf"{_NUMBER}(?:\s*(?:[-‐‑‒~]|\.\.|to)\s*{_NUMBER})?")
 _UPWARD = re.compile(rf"{_NUMBER}\s*(?:\+|(?:or|and) (?:more|higher|above|over|up))|(?:≥|>=)\s*{_NUMBER}")
 _DOWNWARD = re.compile(rf"{_NUMBER}\s*(?:-|(?:or|and) (?:less|fewer|lower|below|under))|(?:≤|<=)\s*{_NUMBER}")
+_BEYOND = re.compile(r"([<>]) *(-?\d{1,100})")
 
 
-def read_range(text: str) -> tuple[End, End] | None:
-    """Its two ends as they are written, even backwards; None if the text is no range."""
+def read_range(text: str, *, whole: bool = False) -> tuple[End, End] | None:
+    """Its two ends as they are written, even backwards; None if the text is no range.
+
+    Among `whole` numbers only, `<5` is a range too: 4 or less.
+    """
     text = straighten(text).strip().lower()
+    if whole and (found := _BEYOND.fullmatch(text)):
+        return (-inf, Fraction(found[2]) - 1) if found[1] == "<" else (Fraction(found[2]) + 1, inf)
     for form in (_CLOSED, _UPWARD, _DOWNWARD):
         if found := form.fullmatch(text):
             numbers = [Fraction("".join(number.split())) for number in found.groups() if number]

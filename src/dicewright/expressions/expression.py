@@ -6,6 +6,7 @@ from typing import Any
 
 from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.outcomes import SIMPLE, fields_of, native, plain
+from dicewright.basics.spans import SourceText, Span
 from dicewright.basics.text import find_name, suggest
 
 Scope = Mapping[str, Any]
@@ -24,7 +25,7 @@ class Expression:
 
     @classmethod
     def of_field(cls, name: str) -> "Expression":
-        return cls(name, field_reader(name, lambda: Place.within(name, 0, len(name))), (name,))
+        return cls(name, field_reader(name, lambda: SourceText(name).place(Span(0, len(name)))), (name,))
 
     def __call__(self, outcome: Any) -> Any:
         fields = fields_of(outcome)

@@ -13,6 +13,7 @@ from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedInput, Unexp
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.outcomes import Number, fields_of, is_number, show
+from dicewright.basics.spans import SourceText, Span
 from dicewright.basics.text import shorten, straighten, suggest
 from dicewright.expressions.expression import Evaluator, Expression, Scope, field_reader, readable
 
@@ -93,7 +94,7 @@ def _check_brackets(text: str) -> None:
     for position, character in enumerate(text):
         depth += (character in "([") - (character in ")]")
         if depth > limits.NESTING:
-            limits.check_nesting(depth, Place.within(text, position))
+            limits.check_nesting(depth, SourceText(text).place(Span(position, position + 1)))
 
 
 def _syntax_error(text: str, error: UnexpectedInput) -> DicewrightError:
@@ -101,14 +102,14 @@ def _syntax_error(text: str, error: UnexpectedInput) -> DicewrightError:
         return DicewrightError("the expression is empty", hint=_SYNTAX)
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         hint = "finish it, and close every bracket" + "; an if needs its else" * ("_ELSE" in error.expected)
-        return DicewrightError("the expression stops too early", place=Place.within(text, len(text)), hint=hint)
+        return SourceText(text).error("the expression stops too early", Span(len(text), len(text)), hint)
     start = error.pos_in_stream or 0
     found = str(error.token) if isinstance(error, UnexpectedToken) else text[start]
     unclosed = isinstance(error, UnexpectedCharacters) and straighten(found) in "'\""
-    return DicewrightError(
+    return SourceText(text).error(
         f"the expression cannot have {shorten(found)!r} here",
-        place=Place.within(text, start, start + len(found)),
-        hint="close the quote" if unclosed else _SYNTAX,
+        Span(start, start + len(found)),
+        "close the quote" if unclosed else _SYNTAX,
     )
 
 
@@ -133,8 +134,8 @@ class _Compiler:
         return evaluate
 
     def place(self, node: Node) -> Place:
-        span: Any = node if isinstance(node, Token) else node.meta
-        return Place.within(self.text, span.start_pos, span.end_pos)
+        found: Any = node if isinstance(node, Token) else node.meta
+        return SourceText(self.text).place(Span(found.start_pos, found.end_pos))
 
     def leaf(self, token: Token) -> Evaluator:
         constant: Any
@@ -300,7 +301,7 @@ class _Compiler:
             if name in fields:
                 return readable(fields[name])
             if not fields:
-                place = Place.within(self.text, (name.start_pos or 1) - 1, name.end_pos)
+                place = SourceText(self.text).place(Span((name.start_pos or 1) - 1, name.end_pos or 0))
                 raise DicewrightError(f"{shorten(show(value))} cannot have fields", place=place, hint=_SYNTAX)
             hint = suggest(name, fields, "its fields")
             raise DicewrightError(f"there is no field called {shorten(name)} here", place=self.place(name), hint=hint)

@@ -7,12 +7,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from math import inf
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import is_number, native, show
+from dicewright.basics.ranges import read_range
 from dicewright.basics.text import listing, plain_name, shorten, straighten, suggest
 from dicewright.basics.upward import upward
 from dicewright.probability.dice import Formula, Pool, Unrolled
@@ -57,8 +59,8 @@ class Parameter:
             hint = f"it takes {self.allowed()}"
             if self.kind == "choice" and isinstance(value, str):
                 hint = suggest(value, map(show, self.choices))
-            elif isinstance(value, str) and (span := re.fullmatch(r"(\d+) ?(?:-|to) ?(\d+)", straighten(value))):
-                hint += f"; a sweep is written {shorten(span[1])}..{shorten(span[2])}"
+            elif isinstance(value, str) and (sweep := _as_sweep(value)):
+                hint += f"; a sweep is written {sweep}"
             raise DicewrightError(f"{self.name} cannot be {shorten(show(value)) or 'empty'}", hint=hint)
         return checked
 
@@ -108,6 +110,14 @@ class Parameter:
         if least is not None:
             return f"{noun}, {least} or more" if most is None else f"{noun} from {least} to {most}"
         return noun if most is None else f"{noun}, {most} or less"
+
+
+def _as_sweep(text: str) -> str | None:
+    """`3..5` for a range that is spelt as a rulebook would, such as `3-5`."""
+    ends = read_range(text)
+    if ends is None or ".." in text or not -inf < ends[0] < ends[1] < inf:
+        return None
+    return "..".join(shorten(show(end)) for end in ends)
 
 
 def read_number(text: str) -> Fraction | None:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
-from dicewright.basics.errors import DicewrightError, Place
+from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import SourceText, Span
 from dicewright.basics.text import shorten, suggest
 from dicewright.expressions import parse
 
@@ -71,7 +72,7 @@ class _Variables(Mapping[str, Any]):
         start = self._text.find(name)
         raise DicewrightError(
             f"there is no variable called {shorten(name)} where {self._decision} is decided",
-            place=Place.within(self._text, start, start + len(name)),
+            place=SourceText(self._text).place(Span(start, start + len(name))),
             hint=f"{suggest(name, self, 'the variables in use there')} (text needs quotes: '{shorten(name)}')",
         )
 

@@ -32,7 +32,7 @@ ThresholdRange = tuple[Number, Number]
 class Matchup(NamedTuple):
     """Two results, by their places, rolled independently. `wins` is the chance that the first is higher.
 
-    `ahead` and `behind` are the spans of thresholds that the first is likelier, or less likely, to reach.
+    `ahead` and `behind` are the stretches of thresholds that the first is likelier, or less likely, to reach.
     """
 
     first: int
@@ -105,12 +105,12 @@ class Comparison:
         doubt = int(min(mine.capped + theirs.capped, _MOST_DOUBT) * a_ended * b_ended)
         gaps = [x * b_ended - y * a_ended for x, y in zip(a_reach, b_reach, strict=True)]
         leads = sorted(zip(values, ((gap > doubt) - (gap < -doubt) for gap in gaps), strict=True))
-        spans: dict[int, list[ThresholdRange]] = {1: [], 0: [], -1: []}
+        stretches: dict[int, list[ThresholdRange]] = {1: [], 0: [], -1: []}
         for lead, run in groupby(leads, key=lambda pair: pair[1]):
             reached = [value for value, _ in run]
-            spans[lead].append((reached[0], reached[-1]))
+            stretches[lead].append((reached[0], reached[-1]))
         chances = (Fraction(weight, total) for weight in standing)
-        return Matchup(first, second, next(chances), next(chances), next(chances), spans[1], spans[-1])
+        return Matchup(first, second, next(chances), next(chances), next(chances), stretches[1], stretches[-1])
 
     @cached_property
     def equivalents(self) -> list[Equivalent]:

@@ -10,6 +10,7 @@ from itertools import product
 from math import prod, trunc
 from typing import NamedTuple
 
+from dicewright.basics.spans import SourceText
 from dicewright.languages.anydice.parsing import syntax
 from dicewright.languages.anydice.parsing.grammar import parse
 
@@ -325,5 +326,5 @@ class Plain:
 def plain_outputs(text, effort=20_000):
     """The chances of each output."""
     plain = Plain(effort)
-    plain.execute(parse(syntax.Source(text)), {})
+    plain.execute(parse(SourceText(text)), {})
     return plain.outputs

@@ -1,8 +1,7 @@
 """AnyDice programs, run unchanged. docs/anydice.md describes what differs from languages.anydice.com.
 
-`tokens` and `grammar` parse the text. `program` runs its top level; function bodies are compiled to closures by
-`statements` and `expressions`, and called through `run`, which keeps their results, and `functions`, which expands
-their arguments. `operators` and `library` give the language its meaning, on the dice of `values`, `pairs` and `pools`.
+`parsing` turns the text into a syntax tree. `running` compiles that to closures and runs them, keeping the results of
+calls. `operations` gives the operators and built-in functions their meaning, on the types of `values`.
 """
 
 import re
@@ -12,8 +11,8 @@ from functools import cache
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.files import tidy
+from dicewright.basics.spans import SourceText, Span
 from dicewright.languages.anydice.outputs import output_mechanic
-from dicewright.languages.anydice.parsing.syntax import Source, Span
 from dicewright.languages.anydice.running.run import Doubts
 from dicewright.mechanics.mechanic import Mechanic
 
@@ -33,11 +32,11 @@ def run_anydice(text: str, source: str | None = None) -> list[Mechanic[[], int]]
         hint = "pass the program itself, as in run_anydice(path.read_text())"
         raise DicewrightError(f"an AnyDice program is text, not {type(text).__name__}", hint=hint)
     limits.check_text(text, Place(source))
-    program = Source(tidy(text), source)
+    program = SourceText(tidy(text), source)
     line_ends = [match.start() for match in re.finditer("\n", program.text)]
 
     def line(span: Span) -> int:
-        return bisect_left(line_ends, span[0]) + 1
+        return bisect_left(line_ends, span.start) + 1
 
     @cache
     def notes(doubts: Doubts) -> tuple[str, ...]:

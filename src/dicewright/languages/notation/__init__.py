@@ -11,6 +11,7 @@ from typing import NoReturn
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import Number
+from dicewright.basics.spans import Span
 from dicewright.basics.text import listing, plain_name, shorten
 from dicewright.languages.notation.dialects import DIALECTS, find_dialect
 from dicewright.languages.notation.odds.expression import depth_notes, exact_odds
@@ -18,7 +19,7 @@ from dicewright.languages.notation.parsing import parse
 from dicewright.languages.notation.parsing.syntax import Parsed
 from dicewright.languages.notation.plan import Labelled, Plan
 from dicewright.languages.notation.planning.expression import read
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 from dicewright.languages.notation.trees import bottom_up
 from dicewright.languages.notation.words import in_words
 from dicewright.mechanics.mechanic import Mechanic, call_of

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from dicewright.basics.outcomes import Number
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.bounds import Bounds, PoolBounds
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 from dicewright.languages.notation.steps import Faces, Modifiers
 
 

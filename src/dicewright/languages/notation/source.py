@@ -3,9 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
 
-from dicewright.basics.errors import DicewrightError, Place
+from dicewright.basics.spans import SourceText, Span
 from dicewright.basics.text import plain_name, printable, shorten
 
 # Backticks are what a chat leaves round a roll.
@@ -19,21 +18,13 @@ _PLAIN: dict[int, str] = {
 }
 
 
-class Span(NamedTuple):
-    start: int
-    end: int
-
-    def to(self, last: "Span") -> "Span":
-        return Span(self.start, last.end)
-
-
 def parameter_name(typed: str) -> str:
     """`mod` for `@mod` or `(mod)`, and `selected.mod` for `@{selected|mod}`, which a shell would cut in two."""
     return printable(typed.strip("()@{} （）＠｛｝").replace("|", "."))
 
 
-class Source:
-    """One text in one dialect. `notes` collects what is said about its reading, each sentence once.
+class Source(SourceText):
+    """One text in one dialect. `notes` collects what is said about how it is understood, each sentence once.
 
     `values` are those of the text's names, by `plain_name`. `reads` tells whether the dialect reads some other text.
     """
@@ -45,18 +36,13 @@ class Source:
         values: Mapping[str, int] | None = None,
         reads: Callable[[str], object] = bool,
     ) -> None:
-        self.text, self.dialect, self.values = text, dialect, values or {}
+        super().__init__(text)
+        self.dialect, self.values = dialect, values or {}
         self._reads, self._tried = reads, dict[str, bool]()
         self.names: list[tuple[str, Span]] = []
         self.plain = text.translate(_PLAIN)
         self.platform = (dialect or "").capitalize()
         self.notes: dict[str, None] = {}
-
-    def place(self, span: Span) -> Place:
-        return Place.within(self.text, *span)
-
-    def error(self, message: str, span: Span, hint: str) -> DicewrightError:
-        return DicewrightError(message, place=self.place(span), hint=hint)
 
     def quote(self, span: Span, most: int = 60) -> str:
         """The user's own characters, fit for one line of a message."""

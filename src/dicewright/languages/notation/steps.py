@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from dicewright.basics.outcomes import Number
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.operations import COMPARISONS
-from dicewright.languages.notation.source import Span
 
 Faces = Sequence[int]
 """A die's faces in ascending order, repeats included."""

@@ -23,7 +23,6 @@ _IN_WORDS = re.compile(
 _TENS_AND_UNITS = re.compile(r"1?[dw](?P<sides>[2-9]{2,3})(?: [^\W\d_]+)*", re.I)
 _DECIMAL_DIE = re.compile(r"1?[dw](?:(?P<sides>10+)(?!\d)|%)", re.I)
 _SEVERAL = re.compile(r" *(?:[,;]|\bor\b(?= *\d)|&) *")
-_OUTSIDE = re.compile(r"([<>]) *(-?\d{1,100})")
 _MOST_ROUNDING = Fraction(2)
 _FIRST_DAY, _LAST_DAY = 10_000, 60_000
 """What spreadsheets show for the dates from 1927 to 2064 when a cell has lost its format."""
@@ -86,9 +85,7 @@ def _ranges(grid: Grid) -> Iterator[_Range]:
         if re.fullmatch(r"\d\d?/\d+", cell):
             raise as_date(cell, row, "range")
         for text in _SEVERAL.split(re.sub(r"(?<=\d),(?=000\b)|,0+$", "", cell)):
-            ends = read_range(text)
-            if strict := _OUTSIDE.fullmatch(text):
-                ends = (-inf, Fraction(strict[2]) - 1) if strict[1] == "<" else (Fraction(strict[2]) + 1, inf)
+            ends = read_range(text, whole=True)
             if ends is None:
                 hint = "write it as 5, 01-40 or 12+; a title or a remark goes above the header"
                 raise row.error(f"cannot read {shorten(cell)} as a range" if cell else "it has no range", hint)

@@ -6,9 +6,10 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedToken, v_args
 
+from dicewright.basics.spans import SourceText, Span
 from dicewright.languages.anydice.parsing import syntax
 from dicewright.languages.anydice.parsing.mistakes import explain
-from dicewright.languages.anydice.parsing.syntax import Block, Expression, Parameter, Source, Statement
+from dicewright.languages.anydice.parsing.syntax import Block, Expression, Parameter, Statement
 from dicewright.languages.anydice.parsing.tokens import Scanner, span_of
 
 # In a call, `1 -2` could be one argument or two. Lark settles such conflicts by reading on, as AnyDice does.
@@ -45,10 +46,10 @@ part: logic [_DOT _DOT logic] [_COLON logic]
 """
 
 
-def _cover(first: Any, last: Any) -> syntax.Span:
+def _cover(first: Any, last: Any) -> Span:
     """From the start of one token or node to the end of another."""
     start, end = (span_of(item) if isinstance(item, Token) else item.span for item in (first, last))
-    return start[0], end[1]
+    return start.to(end)
 
 
 def _operator(token: Token) -> syntax.Operator:
@@ -134,7 +135,7 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=_Builder())
 
 
-def parse(source: Source) -> Block:
+def parse(source: SourceText) -> Block:
     """The program's statements, or an error for the first mistake in its syntax."""
     scanner, parser = Scanner(source), _parser().parse_interactive("")
     try:
@@ -147,7 +148,7 @@ def parse(source: Source) -> Block:
     return program
 
 
-def _check_places(source: Source, block: Block, in_function: bool) -> None:
+def _check_places(source: SourceText, block: Block, in_function: bool) -> None:
     """Some statements belong only inside functions, and some only outside."""
     for statement in block:
         if in_function and isinstance(statement, syntax.Output | syntax.Set | syntax.Definition):

@@ -4,27 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from dicewright.basics.errors import DicewrightError, Place
-
-Span = tuple[int, int]
-"""Where something starts and ends in the program's text."""
-
-
-class Source(NamedTuple):
-    """A program's text, and the name of its file."""
-
-    text: str
-    name: str | None = None
-
-    def place(self, span: Span) -> Place:
-        return Place.within(self.text, *span, self.name)
-
-    def error(self, message: str, span: Span, hint: str) -> DicewrightError:
-        return DicewrightError(message, place=self.place(span), hint=hint)
-
-    def locate(self, error: DicewrightError, span: Span) -> None:
-        """Give the error this place, unless it has a closer one."""
-        error.place = error.place or self.place(span)
+from dicewright.basics.spans import Span
 
 
 @dataclass(eq=False)

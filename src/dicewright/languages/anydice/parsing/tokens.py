@@ -7,8 +7,8 @@ from lark import Token
 
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import SourceText, Span
 from dicewright.basics.text import straighten
-from dicewright.languages.anydice.parsing.syntax import Source, Span
 
 # A string that opens with a straight quote keeps any curly ones inside it, as in AnyDice. Blogs close a string
 # with a double prime when it ends in a digit.
@@ -55,13 +55,13 @@ _INSTEAD = {
 
 
 def span_of(token: Token) -> Span:
-    return token.start_pos or 0, token.end_pos or 0
+    return Span(token.start_pos or 0, token.end_pos or 0)
 
 
 class Scanner:
     """Gives the tokens one by one. `opened` are the brackets still open, and `recent` the last two tokens."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceText) -> None:
         self.source = source
         self.opened: list[Token] = []
         self.recent: list[Token] = []
@@ -70,7 +70,7 @@ class Scanner:
 
     def __iter__(self) -> Iterator[Token]:
         for match in _TOKEN.finditer(self.source.text):
-            kind, text, span = match.lastgroup or "", match[0], match.span()
+            kind, text, span = match.lastgroup or "", match[0], Span(*match.span())
             if kind == "skip":
                 continue
             if kind == "symbol":
@@ -82,7 +82,7 @@ class Scanner:
                 kind = self._word(text, span)
             elif kind == "NUMBER" and len(text) > limits.DIGITS:
                 limits.check_digits(text, self.source.place(span))
-            token = Token(kind, text, span[0], end_pos=span[1])
+            token = Token(kind, text, span.start, end_pos=span.end)
             self.recent = [*self.recent[-1:], token]
             yield token
             self._follow(token)
@@ -92,7 +92,7 @@ class Scanner:
         return next((kind for kind in upcoming if kind != "skip"), None) == "STRING"
 
     def _word(self, word: str, span: Span) -> str:
-        if word == "legacy" and self._string_at(span[1]):
+        if word == "legacy" and self._string_at(span.end):
             hint = "write the roll in today's AnyDice, with dice and functions such as [highest 3 of 4d6]"
             raise self.source.error("AnyDice's legacy notation is not supported", span, hint)
         if self._in_signature:

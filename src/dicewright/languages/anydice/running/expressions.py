@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import repeat
 
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import Span
 from dicewright.basics.text import shorten, suggest
 from dicewright.languages.anydice.operations import operators
 from dicewright.languages.anydice.operations.arithmetic import ARITHMETIC, COMPARISONS, digit
@@ -53,7 +54,7 @@ def _variable(run: Run, node: syntax.Variable) -> Evaluate:
 
 def _prefixed(run: Run, node: syntax.Prefixed) -> Evaluate:
     operand = compile_expression(run, node.operand)
-    steps = [(operator.symbol, (operator.span[0], node.span[1])) for operator in node.operators]
+    steps = [(operator.symbol, operator.span.to(node.span)) for operator in node.operators]
 
     def evaluate(variables: Variables) -> Value:
         value = operand(variables)
@@ -78,7 +79,7 @@ def _chain(run: Run, node: syntax.Chain) -> Evaluate:
     steps = [
         (
             operator.symbol,
-            _operation(run, operator.symbol, (node.span[0], right.span[1])),
+            _operation(run, operator.symbol, node.span.to(right.span)),
             compile_expression(run, right),
         )
         for operator, right in node.steps
@@ -141,7 +142,7 @@ def _binary(run: Run, symbol: str, operation: Operation, first: Evaluate, second
     return multiply if symbol == "*" else select if symbol == "@" else other
 
 
-def _operation(run: Run, symbol: str, span: syntax.Span) -> Operation:
+def _operation(run: Run, symbol: str, span: Span) -> Operation:
     on_numbers = ARITHMETIC.get(symbol)
 
     def operate(left: Value, right: Value) -> Value:

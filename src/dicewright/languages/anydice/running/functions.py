@@ -6,9 +6,9 @@ from itertools import product
 
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import Span
 from dicewright.languages.anydice.operations import pools
 from dicewright.languages.anydice.parsing import syntax
-from dicewright.languages.anydice.parsing.syntax import Span
 from dicewright.languages.anydice.running import narrowing
 from dicewright.languages.anydice.running.run import Evaluate, Execute, Run, Variables
 from dicewright.languages.anydice.running.scope import Needs

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError, Place
+from dicewright.basics.spans import SourceText
 from dicewright.languages.anydice.parsing.grammar import parse
-from dicewright.languages.anydice.parsing.syntax import Block, Source
+from dicewright.languages.anydice.parsing.syntax import Block
 from dicewright.languages.anydice.running.program import Output, Program
 from dicewright.languages.anydice.running.run import Run
 from dicewright.languages.anydice.values import rounding, sizes
@@ -44,7 +45,7 @@ class _Stack:
 _stack = _Stack()
 
 
-def interpret(source: Source) -> list[Output]:
+def interpret(source: SourceText) -> list[Output]:
     try:
         with _stack.deepened():
             return _outputs(source, parse(source))
@@ -59,7 +60,7 @@ def interpret(source: Source) -> list[Output]:
     raise refusal
 
 
-def _outputs(source: Source, block: Block) -> list[Output]:
+def _outputs(source: SourceText, block: Block) -> list[Output]:
     """A program that rounds is run again, with finer rounding, until its outputs can be believed."""
     coarser: list[Output] = []
     for precision in rounding.PRECISIONS:

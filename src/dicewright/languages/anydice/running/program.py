@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import Span
 from dicewright.basics.text import exact_text, shorten
 from dicewright.languages.anydice.operations import settings
 from dicewright.languages.anydice.parsing import syntax
@@ -27,7 +28,7 @@ class Output(NamedTuple):
     die: Dice
     slack: float
     doubts: Doubts
-    span: syntax.Span
+    span: Span
 
 
 class Program:
@@ -172,10 +173,10 @@ class Program:
         def fill(match: re.Match[str]) -> str:
             nonlocal length
             if match[1] not in self._variables:
-                start = label.span[0] + 1
+                start = label.span.start + 1
                 hint = "capitals in square brackets stand for a variable; use round brackets for plain text"
                 message = f"the variable {shorten(match[1])} has no value"
-                raise self._run.source.error(message, (start + match.start(), start + match.end()), hint)
+                raise self._run.source.error(message, Span(start + match.start(), start + match.end()), hint)
             text = _in_words(self._variables[match[1]])
             length += len(text)
             if length > limits.TEXT_BYTES:

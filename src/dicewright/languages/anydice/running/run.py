@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from dicewright.basics import limits, progress
 from dicewright.basics.caches import BoundedCache
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import SourceText, Span
 from dicewright.basics.text import shorten, suggest
 from dicewright.languages.anydice.operations.library import BUILT_INS
 from dicewright.languages.anydice.operations.settings import Settings
-from dicewright.languages.anydice.parsing.syntax import Source, Span
 from dicewright.languages.anydice.running.scope import Inheritance, Needs
 from dicewright.languages.anydice.values import rounding, sizes
 from dicewright.languages.anydice.values.types import EMPTY, Dice, Value
@@ -62,7 +62,7 @@ class _Results(BoundedCache[Hashable, Any]):
 class Run:
     """`doubts` gathers those of the work in hand. `held` estimates the bytes made by the calls and loops under way."""
 
-    def __init__(self, source: Source, precision: int) -> None:
+    def __init__(self, source: SourceText, precision: int) -> None:
         self.source, self.precision = source, precision
         self.settings = Settings()
         self.functions: dict[str, Callable[[list[Value], Variables, Span], Value]] = {}

@@ -1,6 +1,7 @@
 """The body of a function, compiled to closures."""
 
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import Span
 from dicewright.languages.anydice.parsing import syntax
 from dicewright.languages.anydice.running.expressions import ROLL_IT_FIRST, compile_expression
 from dicewright.languages.anydice.running.run import Execute, Run, Variables
@@ -74,12 +75,12 @@ def _loop(run: Run, node: syntax.Loop) -> Execute:
     return loop
 
 
-def not_a_condition(run: Run, value: Value, span: syntax.Span) -> DicewrightError:
+def not_a_condition(run: Run, value: Value, span: Span) -> DicewrightError:
     hint = ROLL_IT_FIRST if isinstance(value, Dice) else "compare the sequence with a number, or add 0 to get its sum"
     return run.source.error(f"the condition of an if must be a number, not {kind_of(value)}", span, hint)
 
 
-def to_loop_over(run: Run, value: Value, span: syntax.Span) -> Numbers:
+def to_loop_over(run: Run, value: Value, span: Span) -> Numbers:
     if not isinstance(value, tuple):
         hint = "write a range such as {1..6}, or put a die in braces to visit its faces"
         raise run.source.error(f"a loop goes over a sequence, not {kind_of(value)}", span, hint)

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from math import log2
 
 from dicewright.basics import limits
-from dicewright.languages.anydice.parsing.syntax import Span
+from dicewright.basics.spans import Span
 from dicewright.languages.anydice.values.types import Dice, Value, from_table
 
 PRECISIONS = (128, 512, 2_048, 8_192, 32_768)

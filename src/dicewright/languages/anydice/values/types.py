@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, ItemsView, Mapping
 
 from dicewright.basics import limits
-from dicewright.languages.anydice.parsing.syntax import Span
+from dicewright.basics.spans import Span
 from dicewright.probability.distribution import Distribution, certain, in_proportion
 from dicewright.probability.pool_reading import PoolReading
 

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import Span
 from dicewright.basics.text import listing, printable
 from dicewright.languages.notation.parsing.patterns import Pattern
 from dicewright.languages.notation.parsing.syntax import Piece
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 
 _SPACE = Pattern(r" *+")
 NUMBER = Pattern(r"\d*+\.\d++|\d++")

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from dicewright.basics.spans import Span
 from dicewright.basics.text import counted
 from dicewright.languages.notation.dialects import AVRAE, FOUNDRY, has_modifier
 from dicewright.languages.notation.parsing.cursor import LETTERS, After, Cursor
@@ -15,7 +16,6 @@ from dicewright.languages.notation.parsing.patterns import (
     Pattern,
 )
 from dicewright.languages.notation.parsing.syntax import Modifier
-from dicewright.languages.notation.source import Span
 
 # A number that is neither the start of a decimal nor, after a space or a comparison, a number of dice.
 ALONE = r"(?!\.\d| *+[dw]" + SIDES + ")"

@@ -9,9 +9,10 @@ from lark import Lark, Token, Transformer, UnexpectedToken, v_args
 from lark.lexer import Lexer
 
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.parsing.syntax import Parsed, Piece, Syntax
 from dicewright.languages.notation.parsing.tokens import Scanner
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 
 
 @v_args(inline=True)

@@ -3,8 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.parsing.patterns import AVERAGE, DICE, MARKED_NAME, Pattern
-from dicewright.languages.notation.source import Span
 
 _MOST_WORDS = 8
 _MOST_STRANGE_LABELS = 3

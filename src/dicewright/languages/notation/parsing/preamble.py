@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.dialects import AVRAE
 from dicewright.languages.notation.parsing.patterns import AVERAGE, DICE, DICE_IN_WORDS, Pattern
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 
 COMMAND = Pattern(r" *+(?:/(?:gm|g|blind|b|self|secret|s|public|p)?|!)r(?:oll)?(?![a-z])")
 

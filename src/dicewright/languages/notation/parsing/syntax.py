@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from dicewright.languages.notation.source import Span
+from dicewright.basics.spans import Span
 
 
 class Piece(NamedTuple):

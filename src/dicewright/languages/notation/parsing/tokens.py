@@ -3,6 +3,7 @@
 import re
 
 from dicewright.basics import limits
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.dialects import AVRAE, FOUNDRY, ROLL20, TARGET
 from dicewright.languages.notation.parsing import phrases
 from dicewright.languages.notation.parsing.cursor import NUMBER, After, Bracket, Cursor
@@ -20,7 +21,7 @@ from dicewright.languages.notation.parsing.patterns import (
 from dicewright.languages.notation.parsing.preamble import COMMAND, read_preamble, repetition
 from dicewright.languages.notation.parsing.syntax import Modifier, Operator, Piece
 from dicewright.languages.notation.parsing.wording import Wording
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 
 MOST_TOKENS = 100_000
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from dicewright.basics import limits
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.parsing.phrases import Ranked, is_known_label, next_phrase
 from dicewright.languages.notation.parsing.syntax import Modifier, Operator, Piece
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 
 _KEEPS = ("k", "d", "p")
 _MOST_PHRASES = 200

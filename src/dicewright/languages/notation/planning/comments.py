@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.dialects import AVRAE, ROLL20, TARGET
 from dicewright.languages.notation.parsing.patterns import DICE_IN_WORDS, MODIFIERS, Pattern
 from dicewright.languages.notation.parsing.phrases import keeps_at
 from dicewright.languages.notation.parsing.syntax import Parsed
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 from dicewright.languages.notation.trees import bottom_up
 
 _LONGEST_COMMENT = 500

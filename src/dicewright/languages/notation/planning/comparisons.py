@@ -1,9 +1,10 @@
 """A comparison that touches dice, as in `3d6>4`: Roll20 counts dice with it, and Avrae tests the total."""
 
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.dialects import AVRAE, FOUNDRY, ROLL20
 from dicewright.languages.notation.parsing.syntax import Operator
 from dicewright.languages.notation.plan import Constant, Dice, Group, Node, Pooled
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 
 
 def check_comparison(source: Source, operator: Operator, left: Node, right: Node, first: bool) -> None:

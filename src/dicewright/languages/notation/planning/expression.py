@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dicewright.basics.outcomes import Number
+from dicewright.basics.spans import Span
 from dicewright.languages.notation import bounds
 from dicewright.languages.notation.bounds import Bounds, PoolBounds
 from dicewright.languages.notation.dialects import AVRAE, FOUNDRY, ROLL20, TARGET
@@ -15,7 +16,7 @@ from dicewright.languages.notation.planning.comparisons import check_comparison
 from dicewright.languages.notation.planning.lookalikes import mention_other_meaning, mention_tens_and_units
 from dicewright.languages.notation.planning.modifiers import KEEPS, read_modifiers
 from dicewright.languages.notation.planning.refusals import Inspector
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 from dicewright.languages.notation.steps import Explode, Faces, Modifiers, Reroll
 from dicewright.languages.notation.trees import bottom_up, fold
 

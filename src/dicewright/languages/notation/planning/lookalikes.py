@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.parsing.patterns import Pattern
 from dicewright.languages.notation.parsing.syntax import Operator
 from dicewright.languages.notation.plan import Constant, Dice, Labelled, Node
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 from dicewright.languages.notation.steps import Keep
 
 _CRITICAL = Pattern(r"/ ?1[1-9]-20(?!\d)")

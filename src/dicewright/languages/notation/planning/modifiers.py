@@ -5,9 +5,10 @@ from typing import Literal
 
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.spans import Span
 from dicewright.languages.notation.dialects import AVRAE, FOUNDRY, ROLL20, TARGET, has_modifier, own_spelling
 from dicewright.languages.notation.parsing.syntax import Modifier, Syntax
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 from dicewright.languages.notation.steps import (
     AddOne,
     Clamp,

@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection
 from dicewright.basics import limits
 from dicewright.basics.errors import LimitError
 from dicewright.basics.outcomes import Number, show
+from dicewright.basics.spans import Span
 from dicewright.basics.text import shorten
 from dicewright.languages.notation.bounds import Bounds, is_finite
 from dicewright.languages.notation.dialects import AVRAE
 from dicewright.languages.notation.odds.expression import possible_values
 from dicewright.languages.notation.operations import magnitude
 from dicewright.languages.notation.plan import Node
-from dicewright.languages.notation.source import Source, Span
+from dicewright.languages.notation.source import Source
 from dicewright.languages.notation.steps import Explode, Faces, Modifiers, Reroll, matcher
 from dicewright.probability.work import Work
 

@@ -14,7 +14,7 @@ from dicewright import DicewrightError, LimitError, notation
 from dicewright.languages.notation import rolling
 from dicewright.languages.notation.parsing import parse
 from dicewright.languages.notation.plan import Dice
-from dicewright.languages.notation.planning.expression import read
+from dicewright.languages.notation.planning.planner import read
 from dicewright.languages.notation.planning.refusals import Inspector
 from dicewright.languages.notation.rolling import Roller
 from dicewright.languages.notation.source import Source

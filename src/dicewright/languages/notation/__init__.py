@@ -14,11 +14,11 @@ from dicewright.basics.outcomes import Number
 from dicewright.basics.spans import Span
 from dicewright.basics.text import listing, plain_name, shorten
 from dicewright.languages.notation.dialects import DIALECTS, find_dialect
-from dicewright.languages.notation.odds.expression import depth_notes, exact_odds
+from dicewright.languages.notation.odds.whole_plan import depth_notes, exact_odds
 from dicewright.languages.notation.parsing import parse
 from dicewright.languages.notation.parsing.syntax import Parsed
 from dicewright.languages.notation.plan import Labelled, Plan
-from dicewright.languages.notation.planning.expression import read
+from dicewright.languages.notation.planning.planner import read
 from dicewright.languages.notation.source import Source
 from dicewright.languages.notation.trees import bottom_up
 from dicewright.languages.notation.words import in_words

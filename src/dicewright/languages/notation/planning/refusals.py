@@ -9,7 +9,7 @@ from dicewright.basics.spans import Span
 from dicewright.basics.text import shorten
 from dicewright.languages.notation.bounds import Bounds, is_finite
 from dicewright.languages.notation.dialects import AVRAE
-from dicewright.languages.notation.odds.expression import possible_values
+from dicewright.languages.notation.odds.whole_plan import possible_values
 from dicewright.languages.notation.operations import magnitude
 from dicewright.languages.notation.plan import Node
 from dicewright.languages.notation.source import Source

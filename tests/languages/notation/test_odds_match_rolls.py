@@ -14,7 +14,7 @@ from dicewright import DicewrightError, LimitError, notation
 from dicewright.languages.notation import rolling
 from dicewright.languages.notation.parsing import parse
 from dicewright.languages.notation.plan import Dice
-from dicewright.languages.notation.planning.planner import read
+from dicewright.languages.notation.planning.planner import make_plan
 from dicewright.languages.notation.planning.refusals import Inspector
 from dicewright.languages.notation.rolling import Roller
 from dicewright.languages.notation.source import Source
@@ -52,7 +52,7 @@ class Scripted(Roller):
 
 def check(text, dialect=None, depth=1, most=20_000):
     source = Source(text, dialect)
-    plan = read(parse(source), source)
+    plan = make_plan(parse(source), source)
     chances, capped, pending = Counter(), 0, [[]]
     while pending:
         most -= 1
@@ -171,7 +171,7 @@ def check_endless(text, dialect, error):
     source, random = Source(text, dialect), Random(0)
     with patch.multiple(Inspector, check_ending=DEFAULT, _refuse_any=DEFAULT):
         try:
-            plan = read(parse(source), source)
+            plan = make_plan(parse(source), source)
         except DicewrightError as later:
             check_refusal(text, dialect, later)
             return

@@ -1,7 +1,7 @@
 """Dice notation as people type it for Roll20, Foundry and Avrae.
 
-`parsing` turns text into a syntax tree, and `reading` turns that into a plan in which no dialect is left.
-The plan is then rolled (`rolling`), worked out (`exact`) or read aloud (`words`).
+`parsing` turns text into a syntax tree, and `planning` turns that into a plan in which no dialect is left.
+The plan is then rolled (`rolling`), worked out (`odds`) or read aloud (`words`).
 """
 
 from collections.abc import Collection, Mapping
@@ -18,7 +18,7 @@ from dicewright.languages.notation.odds.whole_plan import depth_notes, exact_odd
 from dicewright.languages.notation.parsing import parse
 from dicewright.languages.notation.parsing.syntax import Parsed
 from dicewright.languages.notation.plan import Labelled, Plan
-from dicewright.languages.notation.planning.planner import read
+from dicewright.languages.notation.planning.planner import make_plan
 from dicewright.languages.notation.source import Source
 from dicewright.languages.notation.trees import bottom_up
 from dicewright.languages.notation.words import in_words
@@ -36,7 +36,7 @@ def notation(text: str, dialect: str | None = None) -> Mechanic[..., Number]:
     """The roll that `text` spells, such as `4d6kh3`, as a mechanic. Each name in it, as in `2d6+stat`, is a parameter.
 
     With a `dialect` (one of `DIALECTS`) the text is read as that platform reads it. Without one, text that the
-    platforms read differently is refused, or its reading is among the mechanic's `notes`.
+    platforms read differently is refused, or the mechanic's `notes` say how it was taken.
     """
     if not isinstance(text, str):
         raise DicewrightError(f"dice notation is text, not {shorten(repr(text))}", hint='write notation("2d6+3")')
@@ -65,7 +65,7 @@ def _mechanic(text: str, dialect: str | None, values: _Values = ()) -> Mechanic[
         refuse = partial(_no_value, source, missing)
         about = f"Roll {source.quote(parsed.tree.span)}, given {listing(name for name, _ in missing)}."
         return Mechanic(Call(common(function=refuse, about=about, exact=refuse)))
-    plan = read(parsed, source)
+    plan = make_plan(parsed, source)
     rule = common(
         function=partial(_play, plan),
         about=in_words(plan),
@@ -110,7 +110,7 @@ def _whole_plan(dialect: str | None, values: Mapping[str, int], text: str) -> Pl
     source = Source(text, dialect, values)
     try:
         parsed = parse(source)
-        return None if parsed.comments else read(parsed, source)
+        return None if parsed.comments else make_plan(parsed, source)
     except DicewrightError:
         return None
 

@@ -70,7 +70,7 @@ def operate(sign: str, left: Number, right: Number) -> Number:
     return tidy(OPERATORS[sign](left, right))
 
 
-# Reading refuses these faults before any roll. They get this far only at the end of a very long explosion.
+# Planning refuses these faults before any roll. They get this far only at the end of a very long explosion.
 
 
 def zero_divisor() -> DicewrightError:

@@ -1,4 +1,4 @@
-"""Rolling a plan for real, die by die. This is also the plain statement of what `exact` must agree with."""
+"""Rolling a plan for real, die by die. This is also the plain statement of what `odds` must agree with."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -41,8 +41,8 @@ class Lying:
         return ShownDie(self.name, self.face.worth, self.kept, self.story, tuple(self.marks))
 
 
-class Kind(NamedTuple):
-    """The dice of one term."""
+class NamedDie(NamedTuple):
+    """The die that one term rolls, with its name in the record."""
 
     die: Die
     faces: Faces
@@ -50,9 +50,9 @@ class Kind(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def _kind(faces: Faces) -> Kind:
+def _named_die(faces: Faces) -> NamedDie:
     plain = isinstance(faces, range) and faces.start == 1
-    return Kind(d(len(faces)) if plain else Die(faces), faces, die_name(faces))
+    return NamedDie(d(len(faces)) if plain else Die(faces), faces, die_name(faces))
 
 
 class _Result(NamedTuple):
@@ -69,7 +69,7 @@ class Roller:
         self.draw, self.depth = draw, depth
         self._lines: list[tuple[str, list[Lying]]] = []
         self._throws = 0
-        self._kinds: set[Faces] = set()
+        self._met: set[Faces] = set()
 
     def roll(self, plan: Plan) -> Number:
         def visit(node: Node, parts: list[_Result]) -> _Result:
@@ -132,25 +132,25 @@ class Roller:
         limits.check_dice(count)
         limits.check_faces(sides)
         faces = term.listed or range(1, sides + 1)
-        if faces not in self._kinds:
-            self._kinds.add(faces)
+        if faces not in self._met:
+            self._met.add(faces)
             self._spend(len(faces) // 8)  # Making a big die costs as much as many throws.
-        kind = _kind(faces)
-        pool = [Lying(kind.name, self.throw(kind)) for _ in range(count)]
+        named = _named_die(faces)
+        pool = [Lying(named.name, self.throw(named)) for _ in range(count)]
         for step in term.modifiers.steps:
             kept = [die for die in pool if die.kept]
             self._spend(len(pool) // 4)
             if isinstance(step, Keep):
                 _keep(kept, step)
             elif isinstance(step, Reroll):
-                self._reroll(kept, step, kind)
+                self._reroll(kept, step, named)
             elif isinstance(step, Clamp):
                 _clamp(kept, step)
             else:
                 matches = matcher(step.condition, faces)
                 matching = [die for die in kept if matches(die.face.seen)]
                 for die in matching[:1] if isinstance(step, AddOne) else matching:
-                    pool += self._explode(die, step, kind, matches)
+                    pool += self._explode(die, step, named, matches)
         self._lines.append((term.text if pool else f"{term.text}: no dice", pool))
         return pool
 
@@ -159,53 +159,55 @@ class Roller:
         if self._throws > MOST_THROWS:
             raise limits.over("dice thrown in one roll", "more", MOST_THROWS, "roll, reroll or explode fewer dice")
 
-    def throw(self, kind: Kind) -> int:
+    def throw(self, named: NamedDie) -> int:
         self._spend(1)
-        return self.draw(kind.die)  # type: ignore[no-any-return]
+        return self.draw(named.die)  # type: ignore[no-any-return]
 
-    def throw_until(self, kind: Kind, matches: Callable[[Number], bool]) -> list[int]:
+    def throw_until(self, named: NamedDie, matches: Callable[[Number], bool]) -> list[int]:
         """Every throw up to the first that does not match."""
-        throws = [self.throw(kind)]
+        throws = [self.throw(named)]
         while matches(throws[-1]):
-            throws.append(self.throw(kind))
+            throws.append(self.throw(named))
         return throws
 
-    def _reroll(self, dice: Sequence[Lying], step: Reroll, kind: Kind) -> None:
-        matches = matcher(step.condition, kind.faces)
+    def _reroll(self, dice: Sequence[Lying], step: Reroll, named: NamedDie) -> None:
+        matches = matcher(step.condition, named.faces)
         if step.limit is not None:
-            return self._reroll_some(dice, step, kind, matches)
+            return self._reroll_some(dice, step, named, matches)
         for die in dice:
             if matches(die.face.seen):
-                *passed, last = self.throw_until(kind, matches) if step.until else [self.throw(kind)]
+                *passed, last = self.throw_until(named, matches) if step.until else [self.throw(named)]
                 die.story = "->".join([die.story or show(die.face.worth), *map(show, passed)])
                 die.become(Face(last, last), "rerolled")
         return None
 
-    def _reroll_some(self, dice: Sequence[Lying], step: Reroll, kind: Kind, matches: Callable[[Number], bool]) -> None:
+    def _reroll_some(
+        self, dice: Sequence[Lying], step: Reroll, named: NamedDie, matches: Callable[[Number], bool]
+    ) -> None:
         """The first dice that match; one that matches again waits behind the others."""
         waiting = [die for die in dice if matches(die.face.seen)]
         for _, die in zip(range(step.limit or 0), waiting, strict=False):
-            face = self.throw(kind)
+            face = self.throw(named)
             die.become(Face(face, face), "rerolled")
             if step.until and matches(face):
                 waiting.append(die)
 
     def _explode(
-        self, die: Lying, step: Explode | AddOne, kind: Kind, matches: Callable[[Number], bool]
+        self, die: Lying, step: Explode | AddOne, named: NamedDie, matches: Callable[[Number], bool]
     ) -> list[Lying]:
         """The dice that a matching die adds to the pool."""
         if isinstance(step, AddOne) or not step.chains:
             die.mark("exploded")
-            return [Lying(kind.name, self.throw(kind))]
+            return [Lying(named.name, self.throw(named))]
         chain = [die]
         while matches(chain[-1].face.seen):
             if self.depth is not None and len(chain) > self.depth:
                 die.mark("capped")
                 break
             chain[-1].mark("exploded")
-            chain.append(Lying(kind.name, self.throw(kind)))
+            chain.append(Lying(named.name, self.throw(named)))
             for reroll in step.rerolls:
-                self._reroll(chain[-1:], reroll, kind)
+                self._reroll(chain[-1:], reroll, named)
         if step.style == "compound":
             _compound(chain)
             return []

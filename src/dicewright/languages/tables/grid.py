@@ -53,21 +53,21 @@ class _Header(NamedTuple):
 
 
 def read_grid(text: str, source: str) -> Grid:
-    readings = {separator: list(_rows(text, source, separator)) for separator in _SEPARATORS}
-    headers = {separator: found for separator, rows in readings.items() if (found := _header(rows))}
+    rows_by = {separator: list(_rows(text, source, separator)) for separator in _SEPARATORS}
+    headers = {separator: found for separator, rows in rows_by.items() if (found := _header(rows))}
     if not headers:
         raise DicewrightError(
             f"{source} has no header that names dice or weights, with rows under it",
-            place=next((row.place for row in readings[","]), Place(source)),
+            place=next((row.place for row in rows_by[","]), Place(source)),
             hint="head the ranges with their dice, as in d100,Encounter; or head a column of numbers with Weight",
         )
 
     def rank(separator: str) -> tuple[bool, int, int]:
-        row = readings[separator][headers[separator].at]
+        row = rows_by[separator][headers[separator].at]
         return not headers[separator].sure, row.place.line or 0, -len(row.cells)
 
     separator = min(headers, key=rank)
-    (header, *rows), key = readings[separator][headers[separator].at :], headers[separator].key
+    (header, *rows), key = rows_by[separator][headers[separator].at :], headers[separator].key
     if rows[-1].unclosed:
         raise rows[-1].error("a quote is never closed", 'close it; a " inside quotes is written twice')
     body = [row for row in rows if row.cells != header.cells]

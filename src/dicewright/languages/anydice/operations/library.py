@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from dicewright.languages.anydice.operations import pairs, pools
+from dicewright.languages.anydice.operations import operators, pools
 from dicewright.languages.anydice.operations.settings import Settings
 from dicewright.languages.anydice.values.mixture import mix
 from dicewright.languages.anydice.values.types import EMPTY, Dice, Numbers, Value, as_dice, die_of, from_table, keep
@@ -60,7 +60,7 @@ def _contains(_: Settings, within: Value, wanted: Value) -> Value:
     if not (within.faces and die.faces):
         return EMPTY
     if within.count == 1:
-        return pairs.combine("=", within, die)
+        return operators.combine("=", within, die)
     weights = within.die.weights
     by_weight = die.map(lambda face: weights.get(face, 0))
     whole = by_weight.weight * within.weight**within.count

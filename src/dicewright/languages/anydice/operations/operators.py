@@ -4,19 +4,22 @@ from collections import Counter
 from itertools import repeat
 
 from dicewright.basics.errors import DicewrightError
-from dicewright.languages.anydice.operations import pairs, pools
-from dicewright.languages.anydice.operations.arithmetic import ARITHMETIC, COMPARISONS, digit, digits
+from dicewright.languages.anydice.operations import pools
+from dicewright.languages.anydice.operations.arithmetic import ARITHMETIC, COMPARISONS, digit, digits, power
+from dicewright.languages.anydice.values import sizes
 from dicewright.languages.anydice.values.types import (
     EMPTY,
     EMPTY_ROLL,
     Dice,
     Value,
     as_dice,
+    die_of,
     numbered,
     one_of,
     showing,
     summed,
 )
+from dicewright.probability import algebra
 
 
 def binary(symbol: str, lowest_first: bool, left: Value, right: Value) -> Value:
@@ -58,7 +61,23 @@ def _on_dice(symbol: str, left: Dice, right: Dice) -> Dice:
         if symbol not in ("+", "-", "|") or not (left.faces or right.faces):
             return EMPTY
         left, right = (left, showing(0)) if left.faces else (showing(0), right)
-    return pairs.combine(symbol, left.total(), right.total())
+    return combine(symbol, left.total(), right.total())
+
+
+def combine(symbol: str, left: Dice, right: Dice) -> Dice:
+    """An operator on every pair of faces of two single dice, neither of them empty."""
+    if symbol in COMPARISONS:
+        return die_of(algebra.compare(COMPARISONS[symbol], left.die, right.die).map(int))
+    if symbol in "+-":
+        # By Gauss's lemma the weights of a sum have no common factor either.
+        return Dice(algebra.add(left.die, (right if symbol == "+" else right.negated()).die).ascending())
+    if symbol in "&|":
+        return die_of(algebra.combine(ARITHMETIC[symbol], left.die.map(bool), right.die.map(bool)))
+    reach = sizes.reach(left)
+    if symbol != "/":
+        most = sizes.reach(right) if symbol == "*" else max(0, right.faces[-1])
+        reach = reach * most if symbol == "*" else power(reach, most)
+    return die_of(algebra.combine(ARITHMETIC[symbol], left.die, right.die, reach=reach))
 
 
 def _make_dice(left: Value, right: Value) -> Dice:

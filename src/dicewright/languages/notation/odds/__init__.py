@@ -1,1 +1,1 @@
-"""Exact odds of a plan, by arithmetic on whole distributions."""
+"""The odds of a plan, by arithmetic on whole distributions."""

@@ -8,8 +8,7 @@ from typing import Any
 
 from dicewright.basics import limits
 from dicewright.basics.outcomes import Number
-from dicewright.languages.notation.odds.batch import Batch
-from dicewright.languages.notation.odds.one_die import Follower, Gatherer, Kind, Sums, acts_alone
+from dicewright.languages.notation.odds.one_die import Batch, Follower, Gatherer, Sums, TermDie, acts_alone
 from dicewright.languages.notation.operations import tidy
 from dicewright.languages.notation.steps import AddOne, Face, Keep, Step, matcher
 from dicewright.probability.distribution import Distribution, certain, merged
@@ -66,14 +65,14 @@ def _longest(hands: Distribution) -> int:
 def by_hands(
     batches: Sequence[Batch], steps: Sequence[Step], score: Callable[[Face], Number], work: Work
 ) -> Distribution:
-    """Steps that roll more dice can only follow a single batch, whose kind those dice are."""
+    """Steps that roll more dice can only follow a single batch, whose die they roll."""
     gatherer = Hands(steps, work)
     hands = reduce(gatherer.both, (_own_hands(batch, gatherer, work) for batch in batches))
-    kind = batches[0].kind
+    term_die = batches[0].term_die
     last = len(steps) - len(list(takewhile(acts_alone, reversed(steps))))
-    hands = _through(hands, steps[:last], kind, work)
+    hands = _through(hands, steps[:last], term_die, work)
     if last < len(steps):
-        return _each_die(hands, Follower(kind, steps[last:], Sums(score, work)))
+        return _each_die(hands, Follower(term_die, steps[last:], Sums(score, work)))
     work.spend(len(hands.weights) * _longest(hands) // 4)
     return hands.map(lambda hand: tidy(sum(map(score, hand))), work)
 
@@ -82,18 +81,18 @@ def _own_hands(batch: Batch, gatherer: Hands, work: Work) -> Distribution:
     alone = tuple(takewhile(acts_alone, batch.steps))
     rest = batch.steps[len(alone) :]
     hands = batch._replace(steps=alone).gathered(Hands(rest, work) if rest else gatherer)
-    return _through(hands, rest, batch.kind, work)
+    return _through(hands, rest, batch.term_die, work)
 
 
-def _through(hands: Distribution, steps: Sequence[Step], kind: Kind, work: Work) -> Distribution:
+def _through(hands: Distribution, steps: Sequence[Step], term_die: TermDie, work: Work) -> Distribution:
     while steps:
         step, alone = steps[0], tuple(takewhile(acts_alone, steps))
         steps = steps[len(alone) or 1 :]
         work.spend(len(hands.weights) * (3 + _longest(hands) // 2))
         if alone:
-            hands = _each_die(hands, Follower(kind, alone, Hands(steps, work)))
+            hands = _each_die(hands, Follower(term_die, alone, Hands(steps, work)))
         elif isinstance(step, AddOne):
-            hands = _add_one(hands, step, kind, Hands(steps, work))
+            hands = _add_one(hands, step, term_die, Hands(steps, work))
         elif isinstance(step, Keep):
             hands = _keep(hands, step, work)
     return hands
@@ -103,10 +102,10 @@ def _keep(hands: Distribution, step: Keep, work: Work) -> Distribution:
     return hands.map(lambda hand: tuple(compress(hand, step.stays(hand))), work)
 
 
-def _add_one(hands: Distribution, step: AddOne, kind: Kind, gatherer: Hands) -> Distribution:
-    matches, work = matcher(step.condition, kind.faces), kind.work
+def _add_one(hands: Distribution, step: AddOne, term_die: TermDie, gatherer: Hands) -> Distribution:
+    matches, work = matcher(step.condition, term_die.faces), term_die.work
     hit, missed = hands.split(lambda hand: any(matches(die.seen) for die in hand), work)
-    return merged([gatherer.both(hit, kind.fresh.map(gatherer.of, work)), missed], work)
+    return merged([gatherer.both(hit, term_die.fresh.map(gatherer.of, work)), missed], work)
 
 
 def _each_die(hands: Distribution, follower: Follower) -> Distribution:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from math import comb
 
 from dicewright.basics import limits
-from dicewright.languages.notation.odds.batch import Batch
+from dicewright.languages.notation.odds.one_die import Batch
 from dicewright.languages.notation.steps import Reroll
 from dicewright.probability.distribution import Distribution
 from dicewright.probability.work import Work
@@ -17,7 +17,7 @@ from dicewright.probability.work import Work
 
 def after_limited(batch: Batch, step: Reroll, work: Work) -> Iterator[tuple[list[Batch], int, int]]:
     """Each pool that fresh dice can be after the step, with its weight and the total of the weights."""
-    hit, missed = batch.kind.split(batch.die, step.condition)
+    hit, missed = batch.term_die.split(batch.die, step.condition)
     sides = hit.weight + missed.weight
     throws = (step.limit or 0) if step.until else min(step.limit or 0, batch.size)
     bits = (batch.size + throws) * sides.bit_length()
@@ -36,5 +36,5 @@ def after_limited(batch: Batch, step: Reroll, work: Work) -> Iterator[tuple[list
             left[max(0, matching - mended)] += before * ways(rerolls, rerolls - mended)
     for matching, weight in (+left).items():
         sizes = ((hit, matching), (missed, batch.size - matching))
-        pool = [Batch(batch.kind, Distribution(die.weights, die.weight), size) for die, size in sizes if size]
+        pool = [Batch(batch.term_die, Distribution(die.weights, die.weight), size) for die, size in sizes if size]
         yield pool or [batch], weight, left.total()

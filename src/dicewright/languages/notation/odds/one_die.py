@@ -6,7 +6,7 @@ The die and all the dice that it adds are gathered up by a `Gatherer`: into a su
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from dicewright.basics import limits
 from dicewright.basics.outcomes import Number
@@ -87,8 +87,8 @@ def keeps_number(step: Step) -> bool:
     return isinstance(step, Reroll | Clamp) or (isinstance(step, Explode) and step.style == "compound")
 
 
-class Kind:
-    """The dice of one term: their faces, and the depth asked for. A group's totals have no faces."""
+class TermDie:
+    """The die that one term rolls: its faces, and the depth asked for. A group's totals have no faces."""
 
     def __init__(self, faces: Faces, depth: int | None, work: Work) -> None:
         self.faces, self.depth, self.work = faces, depth, work
@@ -143,8 +143,8 @@ class Follower:
     An `AddOne` may be among them: only the cases in which no die meets it are then followed.
     """
 
-    def __init__(self, kind: Kind, steps: Sequence[Step], gatherer: Gatherer) -> None:
-        self.kind, self.steps, self.gatherer, self.work = kind, steps, gatherer, kind.work
+    def __init__(self, term_die: TermDie, steps: Sequence[Step], gatherer: Gatherer) -> None:
+        self.term_die, self.steps, self.gatherer, self.work = term_die, steps, gatherer, term_die.work
         self._added: dict[int, Distribution] = {}
 
     def follow(self, dice: Distribution, start: int = 0) -> Distribution:
@@ -153,10 +153,10 @@ class Follower:
             if not dice.weights:
                 break
             if keeps_number(step):
-                dice = self.kind.changed(dice, step)
+                dice = self.term_die.changed(dice, step)
                 continue
             assert not isinstance(step, Clamp)
-            hit, missed = self.kind.split(dice, step.condition)
+            hit, missed = self.term_die.split(dice, step.condition)
             if isinstance(step, AddOne):
                 dice = missed
             elif isinstance(step, Keep):
@@ -172,19 +172,32 @@ class Follower:
         if at not in self._added:
             step = self.steps[at]
             assert isinstance(step, Explode)
-            self._added[at] = self.chain(step, at + 1) if step.chains else self.follow(self.kind.fresh, at + 1)
+            self._added[at] = self.chain(step, at + 1) if step.chains else self.follow(self.term_die.fresh, at + 1)
         return self._added[at]
 
     def chain(self, step: Explode, start: int) -> Distribution:
         """All the extra dice of one die that explodes."""
         work = self.work
-        cases = self.kind.extra_die(step)
+        cases = self.term_die.extra_die(step)
         if step.style == "penetrate":
             cases = cases[0].map(_one_less, work), cases[1].map(_one_less, work)
         again, stops = (self.follow(case, start) for case in cases)
-        depth = self.kind.depth_of(step)
+        depth = self.term_die.depth_of(step)
         self.gatherer.foresee(again, depth)
         return explosion(again, stops, depth, self.gatherer.both, self.gatherer.nothing, work)
+
+
+class Batch(NamedTuple):
+    """Dice that are alike and independent, with the steps that they go through before they meet any others."""
+
+    term_die: TermDie
+    die: Distribution
+    size: int
+    steps: tuple[Step, ...] = ()
+
+    def gathered(self, gatherer: Gatherer) -> Distribution:
+        """All the dice that the batch ends with. Its steps must act alone."""
+        return gatherer.repeat(Follower(self.term_die, self.steps, gatherer).follow(self.die), self.size)
 
 
 def _one_less(die: Face) -> Face:

@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 
 from dicewright.basics.outcomes import Number
-from dicewright.languages.notation.odds.batch import Batch
 from dicewright.languages.notation.odds.limited import after_limited
-from dicewright.languages.notation.odds.one_die import Follower, Sums, acts_alone, keeps_number
+from dicewright.languages.notation.odds.one_die import Batch, Follower, Sums, acts_alone, keeps_number
 from dicewright.languages.notation.steps import AddOne, Clamp, Face, Keep, Reroll, Step
 from dicewright.probability.algebra import add, add_all, common_denominator
 from dicewright.probability.distribution import Distribution, certain, merged
@@ -47,7 +46,7 @@ def _with_one_added(batch: Batch, steps: Sequence[Step], score: Score, work: Wor
     unmatched = batch._replace(steps=(*batch.steps, *steps)).gathered(sums)
     matched = merged([every, unmatched.times(-1, 1, work)], work)
     matched = Distribution({value: weight for value, weight in matched.weights.items() if weight}, matched.total)
-    added = Follower(batch.kind, later, sums).follow(batch.kind.fresh)
+    added = Follower(batch.term_die, later, sums).follow(batch.term_die.fresh)
     return merged([add(matched, added, work), unmatched], work)
 
 
@@ -119,7 +118,7 @@ def _question(batches: Sequence[Batch], low: int, high: int, score: Score, work:
     for batch in batches:
         die = batch.die
         for step in batch.steps:
-            die = batch.kind.changed(die, step)
+            die = batch.term_die.changed(die, step)
         dice.append((die, batch.size))
     faces = {face for die, _ in dice for face in die.weights}
     work.spend(len(faces) * (4 + len(dice)))

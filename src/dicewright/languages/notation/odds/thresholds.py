@@ -9,8 +9,7 @@ from collections.abc import Callable, Sequence
 from math import prod
 
 from dicewright.basics.outcomes import Number
-from dicewright.languages.notation.odds.batch import Batch
-from dicewright.languages.notation.odds.one_die import Follower, Sums
+from dicewright.languages.notation.odds.one_die import Batch, Follower, Sums
 from dicewright.languages.notation.steps import Explode, Face, Keep
 from dicewright.probability.algebra import add_all
 from dicewright.probability.distribution import Distribution, merged
@@ -70,11 +69,11 @@ def _faces_in(batches: Sequence[Batch], work: Work) -> set[Face]:
         return 0
 
     for batch in batches:
-        Follower(batch.kind, batch.steps, Sums(notice, work)).follow(batch.die)
+        Follower(batch.term_die, batch.steps, Sums(notice, work)).follow(batch.die)
     return found
 
 
 def _most_dice(batch: Batch) -> int:
     """The most dice that one starting die can become."""
     adding = [step for step in batch.steps if isinstance(step, Explode) and step.style != "compound"]
-    return prod(1 + (batch.kind.depth_of(step) if step.chains else 1) for step in adding)
+    return prod(1 + (batch.term_die.depth_of(step) if step.chains else 1) for step in adding)

@@ -11,9 +11,8 @@ from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import Number
 from dicewright.basics.text import counted, listing
-from dicewright.languages.notation.odds.batch import Batch
 from dicewright.languages.notation.odds.forecast import forecast
-from dicewright.languages.notation.odds.one_die import Kind
+from dicewright.languages.notation.odds.one_die import Batch, TermDie
 from dicewright.languages.notation.odds.pools import pool_odds
 from dicewright.languages.notation.operations import (
     COMPARISONS,
@@ -62,7 +61,7 @@ def depth_notes(plan: Plan, depth: int | None) -> tuple[str, ...]:
     if depth is None:
         work = Work()
         depths = dict.fromkeys(
-            f"{Kind(term.smallest, None, work).depth_of(step):,} for a {die_name(term.smallest)}"
+            f"{TermDie(term.smallest, None, work).depth_of(step):,} for a {die_name(term.smallest)}"
             + ("" if term.parts[1].bounds.fixed else " (other sizes get their own)")
             for term, step in chains
         )
@@ -131,7 +130,7 @@ class _Calculation:
         work, modifiers = self.work, group.modifiers
         if not (modifiers.steps or modifiers.counting):
             return add_all(entries, work)
-        totals = Kind((), None, work)
+        totals = TermDie((), None, work)
         work.spend(sum(entry.cost for entry in entries))
         alike = Counter((tuple(entry.weights.items()), entry.total) for entry in entries)
         batches = [
@@ -162,8 +161,8 @@ class _Calculation:
         sides = whole_number(sides, 1, "number of sides")
         limits.check_dice(count)
         limits.check_faces(sides)
-        kind = Kind(term.listed or range(1, sides + 1), self.depth, self.work)
-        return Batch(kind, kind.fresh, count, term.modifiers.steps)
+        term_die = TermDie(term.listed or range(1, sides + 1), self.depth, self.work)
+        return Batch(term_die, term_die.fresh, count, term.modifiers.steps)
 
 
 def _operate(sign: str, left: Distribution, right: Distribution, work: Work) -> Distribution:
@@ -181,7 +180,7 @@ def _stopped(batch: Batch) -> Fraction:
     dice, stopped = Fraction(batch.size), Fraction(0)
     for step in batch.steps:
         if isinstance(step, Explode) and step.chains:
-            chance, depth = batch.kind.explodes(step), batch.kind.depth_of(step)
+            chance, depth = batch.term_die.explodes(step), batch.term_die.depth_of(step)
             starting = dice * chance if step.like_extras else dice
             stopped += starting * chance**depth
             if step.style != "compound":

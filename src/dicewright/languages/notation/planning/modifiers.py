@@ -86,8 +86,8 @@ class _Reader:
         whole = quote(Span(start, modifier.span.start)) + new + self.source.text[modifier.span.end : end][:60]
         return self.source.offer(whole, quote(Span(start, self.term.modifiers[0].span.start)) + new) or new
 
-    def _ask(self, modifier: Modifier, readings: str, hint: str) -> DicewrightError:
-        return self.source.error(f"{self._typed(modifier)} is ambiguous: {readings}", modifier.span, hint)
+    def _ask(self, modifier: Modifier, meanings: str, hint: str) -> DicewrightError:
+        return self.source.error(f"{self._typed(modifier)} is ambiguous: {meanings}", modifier.span, hint)
 
     def _check_spelling(self, modifier: Modifier) -> None:
         source, (span, name, sign, number, _) = self.source, modifier
@@ -190,12 +190,12 @@ class _Reader:
         if self.dialect is None and name == "r" and limit is None:
             condition = "" if number is None else f"{sign + '=' * (sign in ('<', '>'))}{number}"
             once, again = (self._respelt(modifier, new + condition) for new in ("ro", "rr"))
-            readings = "Foundry rerolls once, and Roll20 until the condition fails"
+            meanings = "Foundry rerolls once, and Roll20 until the condition fails"
             hint = f"write {once} to reroll once, or {again} to keep rerolling"
             if sign in ("<", ">") and number is not None:
                 narrow = self._respelt(modifier, f"ro{sign}={number + (1 if sign == '>' else -1)}")
                 hint = f"write {narrow} as Foundry reads it, leaving {number} out, or {again} as Roll20 does"
-            raise self._ask(modifier, readings, hint)
+            raise self._ask(modifier, meanings, hint)
         if self.dialect is None and name == "ro" and sign in ("<", ">") and number is not None:
             nearest = number + (1 if sign == ">" else -1)
             wide = self._respelt(modifier, f"ro{sign}={number}")

@@ -1,4 +1,4 @@
-"""Reading a whole syntax tree, from its leaves up."""
+"""Turning a whole syntax tree into a plan, from its leaves up."""
 
 from collections.abc import Sequence
 
@@ -23,9 +23,9 @@ from dicewright.languages.notation.trees import bottom_up, fold
 _MOST_NOTES = 20
 
 
-def read(parsed: Parsed, source: Source) -> Plan:
+def make_plan(parsed: Parsed, source: Source) -> Plan:
     check_comments(source, parsed)
-    root = fold(bottom_up(parsed.tree), _Reader(source, parsed).visit)
+    root = fold(bottom_up(parsed.tree), _Planner(source, parsed).visit)
     if not root.bounds.whole and source.dialect == AVRAE:
         root = _function("toward zero", root, root.span)
     elif not root.bounds.whole:
@@ -44,7 +44,7 @@ def _function(name: str, inner: Node, span: Span) -> Function:
     return Function(span, bounds.of_function(name, inner.bounds), (inner,), name)
 
 
-class _Reader:
+class _Planner:
     def __init__(self, source: Source, parsed: Parsed) -> None:
         self.source, self.dialect = source, source.dialect
         self.inspector = Inspector(source)

@@ -1,9 +1,12 @@
 import ast
+import pickle
 import re
 from pathlib import Path
 
+import pytest
+
 import dicewright
-from dicewright.workbench.wording import page_hint
+from dicewright.workbench.wording import page_error, page_hint
 
 FLAG = re.compile(r"\s--[a-z]{2}")
 
@@ -22,3 +25,15 @@ def test_the_rest_of_a_hint_stays():
         "pick a field under Show"
     )
     assert page_hint("write 3--x, or a; b") == "write 3--x, or a; b"
+
+
+def test_simulation_is_offered_for_the_limits_that_it_gets_past_whatever_a_hint_says():
+    def offered(work):
+        with pytest.raises(dicewright.DicewrightError) as refusal:
+            work()
+        return page_error(pickle.loads(pickle.dumps(refusal.value)))["simulate"]
+
+    assert offered(lambda: dicewright.notation("10000d100000").odds())
+    assert not offered(lambda: dicewright.notation("20000d6").odds())
+    assert not offered(lambda: dicewright.run_anydice("output 10000d100000"))
+    assert not page_error(dicewright.DicewrightError("no such name", hint="did you mean --samples?"))["simulate"]

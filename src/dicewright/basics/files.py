@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError, Place
-from dicewright.basics.text import suggest
+from dicewright.basics.text import did_you_mean, nearest
 
 _FENCED = re.compile(r"(\s*)```\w* *(\n.*\n)```", re.S)
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
@@ -58,9 +58,8 @@ def _existing(name: str) -> str:
 def _nearest_file(name: str) -> str:
     path = Path(name)
     with suppress(OSError):
-        hint = suggest(path.name, sorted(other.name for other in path.parent.iterdir()))
-        if hint.startswith("did you mean"):
-            return hint
+        if meant := nearest(path.name, sorted(other.name for other in path.parent.iterdir())):
+            return did_you_mean(meant)
     return f"paths start from {os.getcwd()}"
 
 

@@ -20,8 +20,13 @@ SOLVED_DEPTH = 60_000
 STATE_LENGTH = 5_000
 DIGITS = 1_000
 
+
+class OffersSimulation(str):
+    """A hint that has simulation among its ways past a limit. The page adds a button for it."""
+
+
 ESTIMATE = "estimate the odds with --samples 10000 (.simulate in Python)"
-SIMULATE = f"use fewer or smaller dice, or {ESTIMATE}"
+SIMULATE = OffersSimulation(f"use fewer or smaller dice, or {ESTIMATE}")
 
 
 def over(name: str, found: int | str, most: int | str, hint: str, place: Place | None = None) -> LimitError:

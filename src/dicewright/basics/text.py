@@ -97,15 +97,30 @@ def find_name(name: str, known: Iterable[str]) -> str | None:
     return next((other for other in names if plain_name(other) == wanted), None)
 
 
-def suggest(name: str, known: Iterable[str], what: str = "the choices", likeness: float = 0.6) -> str:
-    """A hint for an unknown name: the nearest known one, or else a list of them."""
+def nearest(name: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    """The known name that `name` is most likely a slip for, if any is that much like it."""
     from difflib import get_close_matches
 
     names = {plain_name(other): other for other in known}
     near = get_close_matches(plain_name(name[:100]), names, n=1, cutoff=likeness)
-    if near:
-        return f"did you mean {names[near[0]]}?"
+    return names[near[0]] if near else None
+
+
+def did_you_mean(meant: str) -> str:
+    return f"did you mean {meant}?"
+
+
+def all_of(known: Iterable[str], what: str = "the choices") -> str:
+    """A hint that lists the known names."""
+    names = {plain_name(other): other for other in known}
     return f"{what} are {listing(names.values())}" if names else "there are none to choose from"
+
+
+def suggest(name: str, known: Iterable[str], what: str = "the choices", likeness: float = 0.6) -> str:
+    """A hint for an unknown name: the nearest known one, or else a list of them. To act on which, ask `nearest`."""
+    names = list(known)
+    meant = nearest(name, names, likeness)
+    return all_of(names, what) if meant is None else did_you_mean(meant)
 
 
 def listing(words: Iterable[str], last: str = "and", most: int = 12) -> str:

@@ -144,5 +144,9 @@ def too_big(crowd: Crowd, what: str, found: int | str, most: int | str, graph: G
     )
     parts = [crowd.text, graph.mover.shared.why_unmerged(), advice]
     return limits.over(
-        what, _rounded(found) if isinstance(found, int) else found, most, "; ".join(filter(None, parts)), crowd.place
+        what,
+        _rounded(found) if isinstance(found, int) else found,
+        most,
+        limits.OffersSimulation("; ".join(filter(None, parts))),
+        crowd.place,
     )

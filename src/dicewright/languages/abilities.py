@@ -13,7 +13,7 @@ from dicewright.basics.documents import Section, read_document
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.files import read_text
 from dicewright.basics.ranges import End, read_range
-from dicewright.basics.text import find_name, plain_name, shorten, straighten, suggest
+from dicewright.basics.text import did_you_mean, find_name, nearest, plain_name, shorten, straighten, suggest
 from dicewright.expressions import Expression, parse
 from dicewright.languages.three_dice import PLACE, Advantage, Escalation, Step, stepped, three_dice
 from dicewright.mechanics.mechanic import Mechanic, mechanic, relabelled
@@ -44,8 +44,8 @@ def read_abilities(text: str, source: str) -> dict[str, Mechanic[..., Any]]:
         )
     for key, value in document.values.items():
         if not isinstance(value, dict):
-            hint = suggest(key, ["format"])
-            hint = hint if hint.endswith("?") else "put the ability's name above it, as in [Fireball]"
+            meant = nearest(key, ["format"])
+            hint = did_you_mean(meant) if meant else "put the ability's name above it, as in [Fireball]"
             raise document.error(f"{shorten(key)} is not inside an ability", key, hint=hint)
     return {name.strip(): _ability(name.strip(), document.section(name)) for name in document.values}
 
@@ -142,8 +142,8 @@ def _values(section: Section, keys: list[str]) -> dict[str, tuple[str, Expressio
         try:
             expression = parse(str(Fraction(value) if isinstance(value, Decimal) else value).strip())
         except DicewrightError as error:
-            meant = suggest(key, ["about"])
-            hint = meant if meant.endswith("?") else f"{error.hint}; a description goes under the key about"
+            meant = nearest(key, ["about"])
+            hint = did_you_mean(meant) if meant else f"{error.hint}; a description goes under the key about"
             raise section.error(f"in {key}, {error.message}", key, hint=hint) from None
         for name in expression.names:
             if find_name(name, _NAMES) is None:
@@ -160,9 +160,8 @@ def _check_fields(section: Section, base: _Band, bands: list[_Band]) -> None:
         earlier = list(known)
         for field, (key, _) in band.values.items():
             if field not in known:
-                hint = suggest(field, earlier, likeness=0.72)
-                if hint.endswith("?"):
-                    hint += f" If it is a field of its own, add {field} = 0 above the bands"
+                if meant := nearest(field, earlier, likeness=0.72):
+                    hint = f"{did_you_mean(meant)} If it is a field of its own, add {field} = 0 above the bands"
                     raise band.section.error(f"unknown field {key}", key, hint=hint)
                 known.append(field)
     if not known:

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from dicewright.basics.errors import DicewrightError
-from dicewright.basics.text import find_name, listing, shorten, suggest
+from dicewright.basics.text import did_you_mean, find_name, listing, nearest, shorten, suggest
 from dicewright.mechanics.mechanic import Mechanic, call_of
 from dicewright.systems import _GAMES
 
@@ -43,11 +43,10 @@ def built_in(name: str) -> Mechanic[..., Any]:
     namesakes = [full for full in known if find_name(name.rpartition(".")[2], [full.partition(".")[2]])]
     if own:
         hint = suggest(name, own, "its mechanics", likeness=0.85)
+    elif meant := nearest(name, known, likeness=0.7) or listing(namesakes, "or"):
+        hint = did_you_mean(meant)
     else:
-        hint = suggest(name, known, likeness=0.7)
-        if not hint.endswith("?"):
-            other = "`dicewright list` shows them; a target may also be notation (4d6kh3) or a file (rules.py:name)"
-            hint = f"did you mean {listing(namesakes, 'or')}?" if namesakes else other
+        hint = "`dicewright list` shows them; a target may also be notation (4d6kh3) or a file (rules.py:name)"
     raise DicewrightError(f"there is no built-in mechanic called {shorten(name)}", hint=hint)
 
 

@@ -9,7 +9,7 @@ from dicewright.basics.documents import Section, read_document
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.files import read_text
 from dicewright.basics.notes import warned
-from dicewright.basics.text import find_name, listing, plain_name, shorten, suggest
+from dicewright.basics.text import did_you_mean, find_name, listing, nearest, plain_name, shorten, suggest
 from dicewright.languages.teams import member_text
 from dicewright.mechanics.mechanic import Mechanic
 from dicewright.systems.echelon_tiers import SIDES
@@ -228,9 +228,9 @@ def _ratings(section: Section, most: int, known: Iterable[str]) -> dict[str, int
     """A table of attributes, each from 1 to `most`. An importance may be written as the essay does: "2D"."""
     ratings = {}
     for key, value in section.values.items():
-        hint = suggest(key, [*known, *_USES], likeness=0.82)
-        if find_name(key, [*known, *_USES]) is None and hint.endswith("?"):
-            raise section.error(f"{key} is spelt nearly like another attribute", key, hint=hint)
+        names = [*known, *_USES]
+        if find_name(key, names) is None and (meant := nearest(key, names, likeness=0.82)):
+            raise section.error(f"{key} is spelt nearly like another attribute", key, hint=did_you_mean(meant))
         digit = str(value).strip().lower().removesuffix(".0").removesuffix("d")
         if digit not in map(str, range(1, most + 1)):
             raise section.error(

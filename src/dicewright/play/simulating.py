@@ -63,8 +63,8 @@ class Estimate(Odds):
     def _doubt(self) -> str:
         return "it rests on a die made from simulated odds"
 
-    def _caveats(self) -> list[str]:
-        return [f"Simulated, not exact: {self.samples:,} plays, seed {self.seed}.", *super()._caveats()]
+    def _caveats(self) -> dict[str, str]:
+        return {"simulated": f"Simulated, not exact: {self.samples:,} plays, seed {self.seed}.", **super()._caveats()}
 
 
 def wilson_interval(hits: int, samples: int) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """What `count` may be asked, of a roll or in a formula, and the doubts about it."""
 
+from collections.abc import Collection
 from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple, NoReturn
@@ -8,7 +9,7 @@ from dicewright.basics.caches import dice_caches
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.identity import OWN_KEY
 from dicewright.basics.outcomes import Record, fields_of, is_number, native, plain, show
-from dicewright.basics.text import plain_name, shorten, suggest
+from dicewright.basics.text import all_of, did_you_mean, nearest, plain_name, shorten
 from dicewright.probability.faces import check_face
 from dicewright.probability.readings import times_shown
 from dicewright.probability.stand_ins import Distinct, bare
@@ -86,13 +87,13 @@ def _on_symbols(groups: Groups, wanted: Any) -> tuple[str, ...]:
         return ()
     if not isinstance(wanted, str):
         known = dict.fromkeys(shorten(repr(face)) for face in faces)
-        return (f"No face of these dice shows {shorten(repr(wanted))}; {_ended(suggest(repr(wanted), known, 'they'))}",)
+        return (f"No face of these dice shows {shorten(repr(wanted))}; {_instead(repr(wanted), known, 'they')}",)
     spellings = {plain_name(wanted) + ending for ending in ("", "s", "es")}
     for symbol in symbols if len(wanted) > 2 else ():
         if spellings & {plain_name(symbol) + ending for ending in ("", "s", "es")}:
             raise DicewrightError(f"no face of these dice shows {wanted!r}", hint=f"did you mean {symbol!r}?")
-    hint = suggest(wanted, symbols or map(show, faces), "their symbols")
-    return (f"No face of these dice shows {shorten(repr(wanted))}, so its count is always 0; {_ended(hint)}",)
+    hint = _instead(wanted, symbols or list(map(show, faces)), "their symbols")
+    return (f"No face of these dice shows {shorten(repr(wanted))}, so its count is always 0; {hint}",)
 
 
 def _symbols(face: Any) -> list[str]:
@@ -102,5 +103,7 @@ def _symbols(face: Any) -> list[str]:
     return [name for name, amount in fields.items() if is_number(amount)] + [p for p in parts if isinstance(p, str)]
 
 
-def _ended(hint: str) -> str:
-    return hint if hint.endswith("?") else f"{hint}."
+def _instead(wanted: str, known: Collection[str], what: str) -> str:
+    """A hint that ends a sentence."""
+    meant = nearest(wanted, known)
+    return did_you_mean(meant) if meant else f"{all_of(known, what)}."

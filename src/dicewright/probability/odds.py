@@ -306,18 +306,19 @@ class Odds(Mapping[Any, Fraction], Operators[Any, "Odds"]):
         """Why odds that are worked out from these are not exact, if they are not."""
         return self._rounded
 
-    def _caveats(self) -> list[str]:
-        """What every display must say beside these odds."""
-        notes = []
+    def _caveats(self) -> dict[str, str]:
+        """What every display must say beside these odds, by its topic."""
+        said = {}
         if self.approximate:
-            notes.append(f"Approximate: {self._rounded}.")
+            said["approximate"] = f"Approximate: {self._rounded}."
         if not len(self):
-            notes.append("Unfinished: all of it, since no play gives an outcome.")
+            said["unfinished"] = "Unfinished: all of it, since no play gives an outcome."
         elif self.unfinished:
-            notes.append(f"Unfinished: {small_chance(self.unfinished)}. Statistics are of the plays that ended.")
+            said["unfinished"] = f"Unfinished: {small_chance(self.unfinished)}. Statistics are of the plays that ended."
         if self.capped:
-            notes.append(f"Capped: at most {small_chance(self.capped)} that an exploding die was stopped by the depth.")
-        return notes
+            most = small_chance(self.capped)
+            said["capped"] = f"Capped: at most {most} that an exploding die was stopped by the depth."
+        return said
 
     def _repr_html_(self) -> str:
         from html import escape
@@ -328,7 +329,7 @@ class Odds(Mapping[Any, Fraction], Operators[Any, "Odds"]):
             f'<div style="background:#0072b2;height:1em;width:{200 * weight // tallest}px"></div></td></tr>'
             for outcome, weight in weighted(self)
         ]
-        notes = "".join(f"<p>{escape(note)}</p>" for note in (*self._caveats(), *self._notes))
+        notes = "".join(f"<p>{escape(note)}</p>" for note in (*self._caveats().values(), *self._notes))
         return f"<table><tr><th>outcome</th><th>chance</th><th></th></tr>{''.join(rows)}</table>{notes}"
 
 
@@ -422,8 +423,8 @@ def total_weight(odds: Odds) -> int:
     return odds._total
 
 
-def caveats(odds: Odds) -> list[str]:
-    """The sentences that every display of these odds must carry."""
+def caveats(odds: Odds) -> dict[str, str]:
+    """The sentences that every display of these odds must carry, by topic."""
     return odds._caveats()
 
 

@@ -10,11 +10,10 @@ from dicewright.report.odds_tables import conditions_of
 from dicewright.study.results import BestPlay, Result
 
 _MOST_VERSIONS = 3
-_GAP = "No result"
 _HOW_BAD: dict[str, Callable[[Odds], Any]] = {
-    "Unfinished": lambda odds: odds.unfinished,
-    "Capped": lambda odds: odds.capped,
-    "Simulated, not exact": lambda odds: -total_weight(odds),
+    "unfinished": lambda odds: odds.unfinished,
+    "capped": lambda odds: odds.capped,
+    "simulated": lambda odds: -total_weight(odds),
 }
 
 
@@ -33,31 +32,37 @@ def aim_of(best: BestPlay) -> str:
 
 
 def all_conditions(result: Result) -> list[str]:
-    return [f"{_GAP}: {result.failure}."] if result.failure else objective_of(result) + conditions_of(result)
+    return list(_by_topic(result).values())
+
+
+def _by_topic(result: Result) -> dict[str, str]:
+    if result.failure:
+        return {"failure": f"No result: {result.failure}."}
+    return ({"objective": objective_of(result)[0]} if result.best else {}) | conditions_of(result)
 
 
 def shared_conditions(results: Sequence[Result], labels: Sequence[str]) -> list[str]:
     """A condition that only some results have names them. One that comes in many versions is given at its worst."""
-    kinds: dict[str, dict[str, list[int]]] = {}
+    topics: dict[str, dict[str, list[int]]] = {}
     for at, result in enumerate(results):
-        for line in all_conditions(result):
-            kinds.setdefault(line.partition(":")[0], {}).setdefault(line, []).append(at)
+        for topic, line in _by_topic(result).items():
+            topics.setdefault(topic, {}).setdefault(line, []).append(at)
     lines, answered = [], sum(not result.failure for result in results)
-    for kind, versions in kinds.items():
+    for topic, versions in topics.items():
         having = [at for places in versions.values() for at in places]
-        if len(versions) > _MOST_VERSIONS and kind in _HOW_BAD:
-            worst = max(having, key=lambda at: _HOW_BAD[kind](results[at].odds))
+        if len(versions) > _MOST_VERSIONS and topic in _HOW_BAD:
+            worst = max(having, key=lambda at: _HOW_BAD[topic](results[at].odds))
             line = next(line for line, places in versions.items() if worst in places)
             lines.append(f"{line} That is the worst of {len(having):,} cases, for {labels[worst]}.")
-        elif len(versions) > _MOST_VERSIONS and kind.startswith("Assumed"):
-            lines += [line for line in conditions_of(_with_all_assumed(results)) if line.startswith(kind)]
+        elif len(versions) > _MOST_VERSIONS and topic == "assumed":
+            lines.append(conditions_of(_with_all_assumed(results))[topic])
         else:
-            told = list(versions.items())[: _MOST_VERSIONS if kind == _GAP else None]
+            told = list(versions.items())[: _MOST_VERSIONS if topic == "failure" else None]
             for line, places in told:
                 some = listing(dict.fromkeys(labels[at] for at in places), most=4)
-                lines.append(line if kind != _GAP and len(places) == answered else f"{line} [{some}]")
+                lines.append(line if topic != "failure" and len(places) == answered else f"{line} [{some}]")
             if untold := len(having) - sum(len(places) for _, places in told):
-                lines.append(f"{_GAP} in {counted(untold, 'more case')}.")
+                lines.append(f"No result in {counted(untold, 'more case')}.")
     return lines
 
 

@@ -21,21 +21,21 @@ def title(name: str, parameters: Mapping[str, Any]) -> str:
     return f"{name} {settings_text(parameters)}" if parameters else name
 
 
-def conditions_of(result: Result) -> list[str]:
-    """What a reader must know to trust the figures: the filter, the decisions, and any shortfall."""
-    lines = [f"Only where {result.where}."] if result.where else []
+def conditions_of(result: Result) -> dict[str, str]:
+    """What a reader must know to trust the figures, by topic: the filter, the decisions, and any shortfall."""
+    said = {"where": f"Only where {result.where}."} if result.where else {}
     if result.choices:
-        lines.append(f"Pinned: {', '.join(f'{name} = {show(pin)}' for name, pin in result.choices.items())}.")
+        said["pinned"] = f"Pinned: {', '.join(f'{name} = {show(pin)}' for name, pin in result.choices.items())}."
     if result.assumed:
         taken = [f"{name} = {listing(map(show, options), 'or', most=4)}" for name, options in result.assumed.items()]
-        lines.append(f"Assumed, by default: {'; '.join(taken)}.")
-    return lines + caveats(result.odds)
+        said["assumed"] = f"Assumed, by default: {'; '.join(taken)}."
+    return said | caveats(result.odds)
 
 
 def odds_blocks(result: Result, *, joint: bool = False, exact: bool = False, heading: bool = True) -> Iterator[Block]:
     if heading:
         yield Heading(title(result.name, result.parameters))
-    if lines := conditions_of(result):
+    if lines := conditions_of(result).values():
         yield "\n".join(lines)
     if not result.odds:
         yield "There are no outcomes."

@@ -13,6 +13,7 @@ from dicewright.report.blocks import Cell, Table, value_cell
 from dicewright.report.caveats import objective_of
 from dicewright.report.odds_tables import conditions_of, title
 from dicewright.solver.grids import Grid, Square
+from dicewright.solver.strategy import ALL_TIE
 from dicewright.study.results import Result
 
 _WIDEST = 80
@@ -70,7 +71,7 @@ def _crossed(grid: Grid, notes: list[str]) -> Table | None:
 
 
 def _letters(takes: Sequence[str]) -> dict[str, str]:
-    initials = ["=" if take.startswith("any") and take.endswith("tie)") else take[:1] for take in takes]
+    initials = ["=" if take == ALL_TIE else take[:1] for take in takes]
     telling = all(a != b for a, b in pairwise(sorted(initials))) and not {"", "-", "*", " "} & set(initials)
     return dict(zip(takes, initials if telling else ascii_lowercase, strict=False))
 
@@ -95,7 +96,7 @@ def strategy_chart(result: Result) -> style.Spec:
     if len(takes) > _MOST_COLOURS:
         raise limits.over("colours in a chart", len(takes), _MOST_COLOURS, "read this strategy as a table")
     labels = dict(zip(takes, style.distinct(takes), strict=True))
-    notes = objective_of(result) + [line for line in conditions_of(result) if line.startswith("Pinned")]
+    notes = objective_of(result) + [line for topic, line in conditions_of(result).items() if topic == "pinned"]
     notes += [f"Pale squares: {_depending(g).lower()}" for g in grids if any(s.depends for s in g.squares.values())]
     panels = [panel for grid in grids for panel in _panels(grid, labels)]
     return style.framed(panels, title(result.name, result.parameters), notes, across=2, shared=True)

@@ -16,6 +16,7 @@ from dicewright.solver.situations import Later, Situation, Situations
 from dicewright.solver.values import Values
 
 MOST_ROWS = 10
+ALL_TIE = "any (all tie)"
 _MOST_LINES = 20
 _LONGEST_WHEN = 110
 _MOST_CASES = 3
@@ -99,7 +100,7 @@ def mix_text(mix: Mapping[Any, Fraction]) -> str:
 
 
 def best_text(best: Sequence[Any], all_tie: bool = False) -> str:
-    return "any (all tie)" if all_tie else listing(map(show, best), "or", most=len(best))
+    return ALL_TIE if all_tie else listing(map(show, best), "or", most=len(best))
 
 
 def when_text(when: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from dicewright.basics import progress
 from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.outcomes import Number, is_number, show
-from dicewright.basics.text import find_name, shorten, suggest
+from dicewright.basics.text import did_you_mean, find_name, shorten, suggest
 from dicewright.expressions import parse
 from dicewright.mechanics.mechanic import call_of
 from dicewright.mechanics.plays import play as played
@@ -21,7 +21,7 @@ from dicewright.play.transcript import Decided
 from dicewright.probability.odds import Odds
 from dicewright.study.answering import answer, best_play_of, shown_in, solution_for
 from dicewright.study.figures import Figure, measured
-from dicewright.study.questions import Question, is_slip
+from dicewright.study.questions import Question, UnseenWord
 from dicewright.study.results import Result
 from dicewright.workers.spreading import WorkerError
 
@@ -229,9 +229,10 @@ def _measure(probe: Probe, worked: _JobResult) -> tuple[Measurement, bool]:
         figure, notes = measured(result, probe.how, probe.what)
         what = probe.what if probe.how == "value" else f"{probe.how}{' of' * (probe.how == 'chance')} {probe.what}"
         # A misspelt word has chance 0, which would satisfy any upper bound.
-        for note in (note for note in (*notes, *result.notes) if is_slip(note)):
-            problem, _, hint = note.partition("; ")
-            raise DicewrightError(problem[0].lower() + problem[1:], hint=f"{hint} If it is right, list it in a Literal")
+        for note in (*notes, *result.notes):
+            if isinstance(note, UnseenWord) and note.meant:
+                hint = f"{did_you_mean(note.meant)} If it is right, list it in a Literal"
+                raise DicewrightError(f"no outcome here has the text '{shorten(note.word)}'", hint=hint)
         return Measurement(what, figure, result, notes), True
     name = find_name(probe.what, worked.stakes)
     if name is None:

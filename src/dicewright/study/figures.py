@@ -16,7 +16,7 @@ from dicewright.play.simulating import Estimate, mean_bounds, wilson_interval
 from dicewright.probability.odds import Odds, square_root, total_weight
 from dicewright.rules.parameters import read_number
 from dicewright.study.fields import fields_across, kind_of, outcomes_across
-from dicewright.study.questions import name_of, unseen_words
+from dicewright.study.questions import UnseenWord, name_of, unseen_words
 from dicewright.study.results import Result
 
 STATISTICS = ("mean", "sd", "median", "min", "max", "p10", "p90", "chances", "at-least", "at-most")
@@ -82,7 +82,7 @@ def statistic(odds: Odds, name: str) -> Figure:
     return Figure(plain(odds.quantile(Fraction(percentile) / 100)) + 0, "value")
 
 
-def measured(result: Result, how: str, measure: Measure) -> tuple[Figure, tuple[str, ...]]:
+def measured(result: Result, how: str, measure: Measure) -> tuple[Figure, tuple[UnseenWord, ...]]:
     """A `chance`, a statistic or the one `value` of an expression, with notes on words that no outcome has."""
     odds, name = result.odds.map(measure), shorten(name_of(measure))
     notes = tuple(unseen_words(result.odds, [measure]))

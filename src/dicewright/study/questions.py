@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import fields_of, plain
-from dicewright.basics.text import find_name, listing, shorten, suggest
+from dicewright.basics.text import all_of, did_you_mean, find_name, listing, nearest, shorten
 from dicewright.expressions import Measure, as_function, is_bare_name, parse
 from dicewright.loading.targets import Target
 from dicewright.mechanics.mechanic import Mechanic, call_of
@@ -154,7 +154,14 @@ def check_expressions(measures: Iterable[Measure | None]) -> None:
             as_function(measure)
 
 
-def unseen_words(odds: Odds, expressions: Iterable[Measure | None]) -> Iterator[str]:
+class UnseenWord(str):
+    """A note on a quoted `word` that no outcome has. `meant` is the outcomes' word that it is nearly, if any."""
+
+    word: str
+    meant: str | None
+
+
+def unseen_words(odds: Odds, expressions: Iterable[Measure | None]) -> Iterator[UnseenWord]:
     """Notes on quoted text that no outcome has: a misspelt word would otherwise just have chance 0."""
     quoted = {
         word
@@ -168,14 +175,11 @@ def unseen_words(odds: Odds, expressions: Iterable[Measure | None]) -> Iterator[
     for outcome in odds:
         _collect_words(outcome, known.setdefault)
     for word in sorted(quoted - known.keys()):
-        yield f"No outcome here has the text '{shorten(word)}'" + (
-            f"; {suggest(word, known, 'the words', likeness=0.72)}" if known else "."
-        )
-
-
-def is_slip(note: str) -> bool:
-    """Whether the note is one of `unseen_words`, about a word that is nearly one of the outcomes'."""
-    return note.startswith("No outcome here") and note.endswith("?")
+        meant = nearest(word, known, likeness=0.72)
+        hint = f"; {did_you_mean(meant)}" if meant else f"; {all_of(known, 'the words')}" if known else "."
+        note = UnseenWord(f"No outcome here has the text '{shorten(word)}'{hint}")
+        note.word, note.meant = word, meant
+        yield note
 
 
 def _collect_words(value: Any, keep: Callable[[str], Any]) -> None:

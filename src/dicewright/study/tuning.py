@@ -71,7 +71,7 @@ def run_tuning(
     sweep = run_sweep(question, mapper)
     measurements = [measured(result, how, measure) for result in sweep.results]
     # A word that only some combinations never give is no misspelling.
-    unseen = [{note.partition(";")[0].rstrip("."): note for note in notes} for _, notes in measurements]
+    unseen = [{note.word: note for note in notes} for _, notes in measurements]
     doubts = tuple(note for word, note in unseen[0].items() if all(word in own for own in unseen))
     results = [replace(result, notes=result.notes + doubts) for result in sweep.results]
     label = name_of(measure) if how == "chance" else f"mean {name_of(measure)}"

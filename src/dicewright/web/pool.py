@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from dicewright.basics.errors import DicewrightError, LimitError
+from dicewright.basics.limits import OffersSimulation
 from dicewright.web.memory import WORKER_BYTES, memory_of
 from dicewright.web.worker import STOP, Job, Line, work
 from dicewright.workbench.handler import out_of_memory
@@ -149,7 +150,9 @@ class Pool:
         if timed and allowance.timeout and seconds > allowance.timeout:
             return LimitError(
                 f"over the limit on time: stopped at the timeout of {allowance.timeout:g} s",
-                hint="estimate the odds with --samples 10000, or start the server with a longer --timeout",
+                hint=OffersSimulation(
+                    "estimate the odds with --samples 10000, or start the server with a longer --timeout"
+                ),
             )
         if memory_of(worker.process.pid or 0) > allowance.memory:
             return out_of_memory()

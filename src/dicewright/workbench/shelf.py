@@ -10,7 +10,7 @@ from typing import Any
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.files import tidy
-from dicewright.basics.text import find_name, shorten, suggest
+from dicewright.basics.text import all_of, find_name, nearest, shorten, suggest
 from dicewright.loading.targets import (
     ANYDICE_ENDINGS,
     TABLE_ENDINGS,
@@ -48,7 +48,8 @@ class Shelf:
         if text != "-" and names_a_file(text):
             hint = "name it when you start the server: dicewright serve FILE"
             if self.paths:
-                hint = f"{suggest(text.rpartition(':')[0] or text, self.paths, 'its files').rstrip('?')}; or {hint}"
+                meant = nearest(text.rpartition(":")[0] or text, self.paths)
+                hint = f"did you mean {meant}; or {hint}" if meant else f"{all_of(self.paths, 'its files')}; or {hint}"
             raise Refusal(f"the server was not started with the file in {shorten(text)}", 404, hint=hint)
         return fileless_target(text, dialect)
 

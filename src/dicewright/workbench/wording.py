@@ -3,6 +3,7 @@
 import re
 
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.limits import OffersSimulation
 from dicewright.report.json_results import Json
 from dicewright.workbench.refusals import error_json
 
@@ -42,4 +43,4 @@ def page_hint(hint: str) -> str:
 def page_error(error: DicewrightError) -> Json:
     """`simulate` says that a simulation would get past it."""
     hint = error.hint or ""
-    return error_json(error) | {"hint": page_hint(hint) or None, "simulate": "--samples" in hint}
+    return error_json(error) | {"hint": page_hint(hint) or None, "simulate": isinstance(hint, OffersSimulation)}

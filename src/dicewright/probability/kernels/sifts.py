@@ -35,7 +35,7 @@ from dicewright.probability.stand_ins import bare
 _FEW_FALLS, _MOST_FALLS = 3_000, 400_000
 _IN_ORDER = frozenset({"highest", "lowest", "wins", "run"})
 _AT_FIRST: dict[str, Any] = {"faces": frozenset(), "sets": (), "max": None, "min": None, "run": (0, ()), "wins": (0, 0)}
-_TRY = "read fewer things of these dice at once, or roll fewer; or " + limits.ESTIMATE
+_TRY = limits.OffersSimulation("read fewer things of these dice at once, or roll fewer; or " + limits.ESTIMATE)
 
 
 class _Leaf(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from lark import Token
 
 from dicewright.basics.errors import DicewrightError
-from dicewright.basics.text import listing, shorten, suggest
+from dicewright.basics.text import did_you_mean, listing, nearest, shorten
 from dicewright.languages.anydice.parsing.tokens import CLOSERS, KEYWORDS, Scanner, span_of
 
 _VALUE = "a value goes here: a number, a VARIABLE, a die such as d6, a {sequence} or a [function call]"
@@ -61,9 +61,9 @@ def _hint(token: Token, expected: Collection[str], scanner: Scanner) -> str:
     if token.type == "WORD" and len(expected) > 1:
         if touching and before.isdigit():
             return "AnyDice has functions in place of dice notation, such as [highest 3 of 4d6] for 4d6kh3"
-        near = suggest(token, [keyword for keyword in KEYWORDS if keyword.upper() in expected])
-        if near.startswith("did you mean") and "NUMBER" not in expected:
-            return near
+        meant = nearest(token, [keyword for keyword in KEYWORDS if keyword.upper() in expected])
+        if meant and "NUMBER" not in expected:
+            return did_you_mean(meant)
         return "variables are in capitals, and a function is called in square brackets, as in [highest 3 of 4d6]"
     return _wanted(expected, scanner)
 

@@ -5,7 +5,7 @@ from itertools import repeat
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.spans import Span
-from dicewright.basics.text import shorten, suggest
+from dicewright.basics.text import did_you_mean, nearest, shorten
 from dicewright.languages.anydice.operations import operators
 from dicewright.languages.anydice.operations.arithmetic import ARITHMETIC, COMPARISONS, digit
 from dicewright.languages.anydice.parsing import syntax
@@ -44,8 +44,9 @@ def _variable(run: Run, node: syntax.Variable) -> Evaluate:
         try:
             return variables[name]
         except KeyError:
-            hint = suggest(name, filter(str.isidentifier, variables))
-            if not hint.startswith("did you mean"):
+            if meant := nearest(name, filter(str.isidentifier, variables)):
+                hint = did_you_mean(meant)
+            else:
                 hint = f"give it a value first, as in {shorten(name)}: 3; the d of a die is small"
             raise run.source.error(f"the variable {shorten(name)} has no value", node.span, hint) from None
 

@@ -7,7 +7,7 @@ from dicewright.basics import limits, progress
 from dicewright.basics.caches import BoundedCache
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.spans import SourceText, Span
-from dicewright.basics.text import shorten, suggest
+from dicewright.basics.text import did_you_mean, nearest, shorten
 from dicewright.languages.anydice.operations.library import BUILT_INS
 from dicewright.languages.anydice.operations.settings import Settings
 from dicewright.languages.anydice.running.scope import Inheritance, Needs
@@ -161,8 +161,9 @@ def _unknown(pattern: str, known: list[str]) -> DicewrightError:
     def words(other: str) -> list[str]:
         return [word for word in other.split() if word not in ("_", "d")]
 
-    hint = suggest(written(pattern), map(written, known))
-    if not hint.startswith("did you mean"):
+    if meant := nearest(written(pattern), map(written, known)):
+        hint = did_you_mean(meant)
+    else:
         hint = "define it above this line; a call must have the same words, and its arguments in the same places"
     for other in known:
         if words(other) == words(pattern) and "d" in other.split():

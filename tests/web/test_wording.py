@@ -37,3 +37,11 @@ def test_simulation_is_offered_for_the_limits_that_it_gets_past_whatever_a_hint_
     assert not offered(lambda: dicewright.notation("20000d6").odds())
     assert not offered(lambda: dicewright.run_anydice("output 10000d100000"))
     assert not page_error(dicewright.DicewrightError("no such name", hint="did you mean --samples?"))["simulate"]
+
+
+def test_every_hint_that_offers_simulation_is_marked_as_one():
+    files = [path for path in Path(dicewright.__file__).parent.rglob("*.py") if path.parent.name != "cli"]
+    texts = {path: path.read_text(encoding="utf-8") for path in files}
+    offering = [path for path, text in texts.items() if re.search(r"\bESTIMATE\b|the odds with --samples", text)]
+    assert len(offering) > 3
+    assert [path for path in offering if "OffersSimulation(" not in texts[path]] == []

@@ -14,7 +14,7 @@ from dicewright.basics.outcomes import Number
 from dicewright.basics.spans import Span
 from dicewright.basics.text import listing, plain_name, shorten
 from dicewright.languages.notation.dialects import DIALECTS, find_dialect
-from dicewright.languages.notation.odds.whole_plan import depth_notes, exact_odds
+from dicewright.languages.notation.odds.whole_plan import depth_notes, plan_odds
 from dicewright.languages.notation.parsing import parse
 from dicewright.languages.notation.parsing.syntax import Parsed
 from dicewright.languages.notation.plan import Labelled, Plan
@@ -70,7 +70,7 @@ def _mechanic(text: str, dialect: str | None, values: _Values = ()) -> Mechanic[
         function=partial(_play, plan),
         about=in_words(plan),
         notes=plan.notes,
-        exact=partial(exact_odds, plan),
+        exact=partial(plan_odds, plan),
         depth_notes=partial(depth_notes, plan),
     )
     return Mechanic(Call(rule))

@@ -36,7 +36,7 @@ from dicewright.probability.work import Work
 V = TypeVar("V")
 
 
-def exact_odds(plan: Plan, depth: int | None) -> Odds:
+def plan_odds(plan: Plan, depth: int | None) -> Odds:
     return odds_of(_Calculation(plan.source, depth, Work()).run(plan.order))
 
 

@@ -23,9 +23,9 @@ def file_of(side):
     return Path(__file__).with_name(f"real_{side}.py")
 
 
-def sections(side):
-    """A side's imports, and each case's code at its true line numbers."""
-    text = file_of(side).read_text(encoding="utf-8")
+def sections(path):
+    """A file's imports, and each case's code at its true line numbers."""
+    text = path.read_text(encoding="utf-8")
     marks = list(re.finditer(r"^# --- (\w+)\n", text, re.M))
     ends = [mark.start() for mark in marks[1:]] + [len(text)]
     cases = {
@@ -36,7 +36,7 @@ def sections(side):
 
 
 def in_this_process(side, name):
-    imports, cases = sections(side)
+    imports, cases = sections(file_of(side))
     module = sys.modules["case"] = ModuleType("case")
     module.__file__ = str(file_of(side))
     exec(imports, vars(module))
@@ -57,7 +57,7 @@ def measure(side, name):
 
 
 def main(names):
-    cases = sections("dicewright")[1]
+    cases = sections(file_of("dicewright"))[1]
     if unknown := [name for name in names if name not in cases]:
         sys.exit(f"there is no case {unknown[0]}; the cases are {', '.join(cases)}")
     print_beside_icepool(["question"], {name: [name] for name in names or cases}, measure, FLOOR_SECONDS, 2)

@@ -21,6 +21,7 @@ from urllib.parse import urlencode
 
 import psutil
 from playwright.sync_api import sync_playwright
+from real import sections
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "tests"))
@@ -114,10 +115,10 @@ def first_visit(browser, address: str, folder: Path) -> tuple[float, float, int]
 
 
 def cases(path: Path) -> dict[str, str]:
-    imports, *rest = re.split(r"^# --- (\w+)\n", path.read_text(), flags=re.M)
+    imports, sources = sections(path)
     return {
         name: TIMED.format(warm_up=WARM_UP, imports=imports, source=source, name=name)
-        for name, source in zip(rest[::2], rest[1::2], strict=True)
+        for name, source in sources.items()
     }
 
 

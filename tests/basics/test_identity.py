@@ -1,29 +1,12 @@
 from dataclasses import dataclass, field
-from enum import IntEnum
 from fractions import Fraction
 from itertools import combinations
-from typing import NamedTuple
 
 import pytest
+from cases.traps import Damage, Heal, Spell, Weapon
 
 from dicewright.basics.identity import Changeable, key_of
 from dicewright.basics.outcomes import Record
-
-
-class Hit(NamedTuple):
-    amount: int
-
-
-class Miss(NamedTuple):
-    amount: int
-
-
-class Weapon(IntEnum):
-    SWORD = 1
-
-
-class Spell(IntEnum):
-    FIRE = 1
 
 
 @dataclass(frozen=True)
@@ -35,7 +18,7 @@ def look_alikes():
     ones = [1, True, 1.0, Fraction(1), Weapon.SWORD, Spell.FIRE]
     return [
         *ones,
-        *(make(one) for one in ones for make in (Hit, Miss, Foe, lambda x: (x,), lambda x: frozenset([(x,)]))),
+        *(make(one) for one in ones for make in (Damage, Heal, Foe, lambda x: (x,), lambda x: frozenset([(x,)]))),
         *(0.0, -0.0, range(0), range(1, 1), Record({"a": 1, "b": 1}), Record({"b": 1, "a": 1})),
     ]
 

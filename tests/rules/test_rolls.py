@@ -2,7 +2,7 @@ import math
 import pickle
 from collections import Counter
 from dataclasses import dataclass
-from enum import Enum, IntEnum
+from enum import Enum
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pytest
 from agreement import assert_agrees
+from cases.traps import Damage, Heal, Spell, Weapon
 
 from dicewright import DicewrightError, Die, Odds, Pool, Roll, again, choose, d, mechanic, notation, roll, sweep
 
@@ -139,22 +140,6 @@ def test_mappings_of_symbols_are_shown_and_entered_in_brackets():
 def test_the_order_of_a_faces_symbols_does_not_matter():
     die = Die([{"a": 1, "b": 2}, {"b": 2, "a": 1}])
     assert list(mechanic(lambda: roll(2 * die).largest_set() + roll(d(2))).odds()) == [3, 4]
-
-
-class Damage(NamedTuple):
-    amount: int
-
-
-class Heal(NamedTuple):
-    amount: int
-
-
-class Weapon(IntEnum):
-    SWORD = 1
-
-
-class Spell(IntEnum):
-    FIRE = 1
 
 
 @pytest.mark.parametrize(("first", "second"), [(Damage(2), Heal(2)), (Weapon.SWORD, Spell.FIRE), (False, 0)])

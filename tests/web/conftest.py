@@ -232,34 +232,42 @@ def served_page(open_page, server):
 
 
 @pytest.fixture(scope="module")
-def started_site(browser, site):
-    faults = []
-    with watched_page(browser, site, faults) as page:
-        yield page, faults
+def kept_page(browser):
+    """One page for each address, which a module's tests share, since Python and the charts take seconds to start."""
+    pages, faults = {}, []
+
+    @contextmanager
+    def lend(address):
+        if address not in pages:
+            pages[address] = stack.enter_context(watched_page(browser, address, faults))
+        pages[address].set_viewport_size(DESK)
+        pages[address].emulate_media(color_scheme="light")
+        faults.clear()
+        yield pages[address]
+        assert not faults
+
+    with ExitStack() as stack:
+        yield lend
 
 
 @pytest.fixture
-def site_page(started_site):
-    """Python takes seconds to start, so a module's tests share this page. Each begins by opening a link."""
-    page, faults = started_site
-    page.set_viewport_size(DESK)
-    page.emulate_media(color_scheme="light")
-    faults.clear()
-    yield page
-    assert not faults
+def site_page(kept_page, site):
+    with kept_page(site) as page:
+        yield page
+
+
+def address_of(back_end, request):
+    return request.getfixturevalue("server").address if back_end == "served" else request.getfixturevalue("site")
 
 
 @pytest.fixture(params=["served", "site"])
-def page(request):
-    """The page on each back end."""
-    return request.getfixturevalue(f"{request.param}_page")
+def page(request, kept_page):
+    """The page on each back end. Earlier tests have used it, so each begins by opening a link."""
+    with kept_page(address_of(request.param, request)) as page:
+        yield page
 
 
 @pytest.fixture(params=["served", "site"])
 def new_page(request, open_page):
     """Like `page`, but in a browser that has never seen it."""
-    return (
-        request.getfixturevalue("served_page")
-        if request.param == "served"
-        else open_page(request.getfixturevalue("site"))
-    )
+    return open_page(address_of(request.param, request))

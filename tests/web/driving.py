@@ -10,6 +10,9 @@ from playwright.sync_api import expect
 PATIENCE = 60
 """Seconds after which a wait counts as a hang. Nothing here is judged by how quick it is."""
 
+on_one_back_end = pytest.mark.parametrize("page", ["served"], indirect=True)
+"""For what the page does by itself, such as layout: both back ends have the same scripts and styles."""
+
 
 def cannot_run(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

@@ -104,6 +104,43 @@ def test_errors_are_marked_at_their_place_and_the_text_is_kept(page):
     expect(page.locator("#notation")).to_have_value("  2d6 + $")
 
 
+def test_hints_are_in_the_pages_own_words(page):
+    visit(page, source="notation", notation="10000d100000")
+    expect(page.locator(".problem:visible")).to_contain_text("by simulation")
+    page.locator("#notation").fill("output 3d6")
+    expect(page.locator("#rule-problem")).to_contain_text("under AnyDice")
+    page.locator("#notation").fill("dd6")
+    expect(page.locator(".editor:visible mark")).to_be_visible()
+    expect(page.locator("#rule-problem")).not_to_contain_text("built-in")
+    page.locator("#notation").fill("3d6>4")
+    settled(page)
+    assert "--" not in page.locator("main").inner_text()
+
+
+def test_every_objective_on_offer_can_be_played_for(page):
+    visit(page, target="total_effect.check", tab="best")
+    words = [f"consequence == '{word}'" for word in ("none", "minor", "major")]
+    expect(page.locator("#field-chips button")).to_have_text(["total", "success", *words, "effect"])
+    page.locator("#field-chips").get_by_text("'major'").click()
+    expect(figure(page, "best play")).to_have_text("25.93%")
+
+
+def test_a_name_gets_a_control_and_asks_for_its_value(page):
+    visit(page, source="notation", notation="2d6+stat", show="Hit: value >= 7")
+    expect(page.locator("#rule-problem")).to_contain_text("give it one under Parameters")
+    expect(page.locator("#parameter-stat")).to_have_value("")
+    page.get_by_label("stat slider").fill("1")
+    expect(row(page, "true").first).to_have_text("72.22%")  # 26 of 36.
+    expect(page.locator("#tables")).to_contain_text("Hit")
+
+
+def test_a_table_that_the_server_was_started_with(tmp_path, start_server, open_page):
+    (tmp_path / "loot.csv").write_text("d4,Find\n1-3,dust\n4,gem\n")
+    page = open_page(start_server("loot.csv").address)
+    visit(page, target="loot.csv")
+    expect(row(page, "gem").first).to_have_text("25.00%")
+
+
 def test_a_heat_map_and_sweeps(page):
     visit(page, target="total_effect.dice", tab="heat", across="high", down="low")
     expect(row(page, "5")).to_have_text(["-", "-", "-", "-", "0.46%", "2.78%", "3.24%"])  # 555; 5s and 6s, six ways.

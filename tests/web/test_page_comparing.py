@@ -4,7 +4,7 @@ import json
 
 import pytest
 from playwright.sync_api import expect
-from web.driving import download, figure, link, pick, row, settled, sticking_out, tab, visit
+from web.driving import download, figure, link, on_one_back_end, pick, row, settled, sticking_out, tab, visit
 
 LEGEND = "#chart .role-legend-label"
 
@@ -49,6 +49,7 @@ def test_a_pins_own_name_reaches_every_download(page):
 
 
 @pytest.mark.parametrize("width", [1280, 360])
+@on_one_back_end
 def test_legends_and_table_headers_wrap(page, width):
     names = [f"{word} of twenty-eight letters" for word in ("First", "Other", "Third")] + ["W" * 70 + " end"]
     page.set_viewport_size({"width": width, "height": 900})
@@ -61,6 +62,7 @@ def test_legends_and_table_headers_wrap(page, width):
     assert sticking_out(page, "#tables :is(th, td)", ".sheet") == []
 
 
+@on_one_back_end
 def test_a_pin_keeps_its_colour_and_place_and_shows_it(page):
     def colours(parts, style):
         return page.locator(parts).evaluate_all(f"(all) => all.map((one) => getComputedStyle(one).{style})")

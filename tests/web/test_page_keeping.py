@@ -6,8 +6,8 @@ from web.driving import figure, link, pick, settled, shared_link, tab, visit
 PROGRAM = 'output 2d8 named "my own"'
 
 
-def test_a_pasted_program_survives_back_and_a_new_tab(new_page):
-    page = new_page
+def test_a_pasted_program_survives_back_and_a_new_tab(served_page):
+    page = served_page
     visit(page, target="lumen.check")
     tab(page, "AnyDice")
     page.locator("#anydice").fill(PROGRAM)
@@ -66,7 +66,8 @@ def test_a_link_has_no_text_from_editors_that_are_not_on_screen(served_page):
     expect(page.locator("#anydice")).to_have_value(PROGRAM)
 
 
-def test_a_saved_link_with_text_for_another_editor_opens_whole(page):
+def test_a_saved_link_with_text_for_another_editor_opens_whole(served_page):
+    page = served_page
     visit(page, target="lumen.check", anydice=PROGRAM)
     tab(page, "AnyDice")
     expect(figure(page, "mean")).to_have_text("9.00")

@@ -1,11 +1,12 @@
-"""Getting about the page: long programs, hints, and a phone's screen."""
+"""The page's layout: long programs, and a phone's screen."""
 
 from playwright.sync_api import expect
-from web.driving import figure, settled, sticking_out, tab, visit
+from web.driving import on_one_back_end, settled, sticking_out, tab, visit
 
 PHONE = {"width": 360, "height": 740}
 
 
+@on_one_back_end
 def test_a_long_program_scrolls_and_its_error_is_marked_on_its_line(page):
     lines = [f"X: {number}" for number in range(40)] + ["output X"]
     lines[9] = "X: NOPE"
@@ -27,27 +28,7 @@ def test_a_long_program_scrolls_and_its_error_is_marked_on_its_line(page):
     expect(mark).to_be_in_viewport()
 
 
-def test_hints_are_in_the_pages_own_words(page):
-    visit(page, source="notation", notation="10000d100000")
-    expect(page.locator(".problem:visible")).to_contain_text("by simulation")
-    page.locator("#notation").fill("output 3d6")
-    expect(page.locator("#rule-problem")).to_contain_text("under AnyDice")
-    page.locator("#notation").fill("dd6")
-    expect(page.locator(".editor:visible mark")).to_be_visible()
-    expect(page.locator("#rule-problem")).not_to_contain_text("built-in")
-    page.locator("#notation").fill("3d6>4")
-    settled(page)
-    assert "--" not in page.locator("main").inner_text()
-
-
-def test_every_objective_on_offer_can_be_played_for(page):
-    visit(page, target="total_effect.check", tab="best")
-    words = [f"consequence == '{word}'" for word in ("none", "minor", "major")]
-    expect(page.locator("#field-chips button")).to_have_text(["total", "success", *words, "effect"])
-    page.locator("#field-chips").get_by_text("'major'").click()
-    expect(figure(page, "best play")).to_have_text("25.93%")
-
-
+@on_one_back_end
 def test_on_a_phone_the_result_stays_in_view_while_a_control_moves(page):
     page.set_viewport_size(PHONE)
     visit(page, target="real3d.base_values", show="control")
@@ -61,6 +42,7 @@ def test_on_a_phone_the_result_stays_in_view_while_a_control_moves(page):
     assert slider.bounding_box() == before[0]
 
 
+@on_one_back_end
 def test_every_view_fits_a_phone_in_the_dark(page):
     page.set_viewport_size(PHONE)
     page.emulate_media(color_scheme="dark")

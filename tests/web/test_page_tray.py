@@ -1,7 +1,7 @@
 """Playing on the page. With seed 5 the duel's first dice are 5, 3, 6 and then 3, 6, 6."""
 
 from playwright.sync_api import expect
-from web.driving import answer, figure, settled, shared_link, tab, visit
+from web.driving import answer, figure, on_one_back_end, settled, shared_link, tab, visit
 
 
 def test_the_tray_says_whose_dice_they_are_what_counted_and_how_things_stand(page):
@@ -55,6 +55,7 @@ def test_advice_is_on_offer_at_once_and_leaves_the_game_as_it_is(page):
     expect(page.locator(".step.decision")).to_have_text(told)
 
 
+@on_one_back_end
 def test_a_game_outlasts_a_look_at_another_rule_and_a_slip_of_a_slider(page):
     visit(page, target="total_effect.duel", tab="roll", roll=5, answers='["jab"]')
     tab(page, "Notation")

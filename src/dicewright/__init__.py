@@ -4,7 +4,8 @@ The names in `__all__`, and those of the modules in `dicewright.systems`, are th
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+
+TYPE_CHECKING = False  # Importing typing would take milliseconds in which the command cannot yet catch Ctrl-C.
 
 if TYPE_CHECKING:
     from dicewright.basics.errors import DicewrightError, LimitError
@@ -92,7 +93,7 @@ _HOMES = {
 
 if not TYPE_CHECKING:  # A type checker should still catch a misspelt name.
 
-    def __getattr__(name: str) -> Any:
+    def __getattr__(name: str) -> object:
         if name == "systems":
             return import_module("dicewright.systems")
         for home, names in _HOMES.items():

@@ -183,9 +183,32 @@ def test_limits_are_refused_within_four_gigabytes(arguments):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
-def test_a_chart_under_a_memory_cap_is_an_error_not_a_crash(tmp_path):
-    done = dicewright("odds", "d4", "--chart", str(tmp_path / "chart.png"), preexec_fn=cap_memory)
+@pytest.mark.parametrize("cap", [cap_memory, lambda: resource.setrlimit(resource.RLIMIT_DATA, (2**28, 2**28))])
+def test_a_chart_under_a_memory_cap_is_an_error_not_a_crash(tmp_path, cap):
+    done = dicewright("odds", "d4", "--chart", str(tmp_path / "chart.png"), preexec_fn=cap)
     assert (done.returncode, ".html" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.parametrize("kind", ["RLIMIT_DATA", "RLIMIT_AS"])
+def test_the_size_guard_heeds_a_lower_cap(kind):
+    done = dicewright("odds", "2000d100", preexec_fn=lambda: resource.setrlimit(getattr(resource, kind), (2**28,) * 2))
+    assert done.returncode == 2 and "MB under this process's memory limit" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "ctrl_c",
+    [
+        "raise KeyboardInterrupt",
+        "try: raise KeyboardInterrupt\nfinally: raise ImportError",
+        "import signal\nclass Passing:\n def __del__(self): signal.default_int_handler(2, None)\nPassing()",
+    ],
+    ids=["plain", "wrapped", "in a finalizer"],
+)
+def test_ctrl_c_during_start_up_is_quiet(tmp_path, ctrl_c):
+    (tmp_path / "typer.py").write_text(ctrl_c)
+    done = dicewright("odds", "d6", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (130, "")
 
 
 def test_fractions_of_any_length_print():

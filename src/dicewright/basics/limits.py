@@ -1,6 +1,7 @@
 """The limits on what may be asked. docs/limits.md lists them for users."""
 
 from dicewright.basics.errors import LimitError, Place
+from dicewright.basics.memory import room
 
 DICE = 10_000
 FACES = 100_000
@@ -19,6 +20,7 @@ DEPTH_OF_STATES = 300_000
 SOLVED_DEPTH = 60_000
 STATE_LENGTH = 5_000
 DIGITS = 1_000
+_ALWAYS_ROOM = 4 * 10**6
 
 
 class OffersSimulation(str):
@@ -72,5 +74,14 @@ def check_size(outcomes: int, weight_bits: int, place: Place | None = None) -> N
     """Refuse a table before computing it: a FLINT call cannot be interrupted, and aborts if memory runs out."""
     # A table exists about four times over while it is multiplied out and handed to Python.
     size = outcomes * (weight_bits // 2 + 300)
+    if size > _ALWAYS_ROOM:
+        check_bytes(size, SIMULATE, place)
+
+
+def check_bytes(size: int, hint: str, place: Place | None = None) -> None:
     if size > RESULT_BYTES:
-        raise over("result size", f"an estimated {_amount(size // 10**9 + 1)} GB", "2 GB", SIMULATE, place)
+        raise over("result size", f"an estimated {_amount(size // 10**9 + 1)} GB", "2 GB", hint, place)
+    # A quarter is kept back, since the estimate is rough.
+    if size > _ALWAYS_ROOM and (left := room()) is not None and size > (safe := left * 3 // 4):
+        most = f"{safe // 10**6:,} MB under this process's memory limit (ulimit)"
+        raise over("result size", f"an estimated {size // 10**6 + 1:,} MB", most, hint, place)

@@ -33,6 +33,8 @@ def exact_text(number: int | Fraction) -> str:
 
 def ratio_text(weight: int, total: int) -> str:
     """`weight / total` in lowest terms."""
+    if total.bit_length() > 1000:
+        bytes(2**17 + total.bit_length())  # If long fractions fill the memory, this raises where GMP would abort.
     return str(fmpq(weight, total))
 
 

@@ -23,8 +23,7 @@ def check_elements(count: int) -> None:
 
 
 def check_memory(size: int) -> None:
-    if size > limits.RESULT_BYTES:
-        raise limits.over("result size", "more", "2 GB", SMALLER)
+    limits.check_bytes(size, SMALLER)
 
 
 def reach(dice: Dice) -> int:

@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 from xml.etree import ElementTree
 
 import altair
@@ -114,12 +115,23 @@ def test_users_text_stays_text(kind):
     assert json.loads(re.search(r'id="spec">(.*?)</script>', page)[1]) == spec
 
 
-def test_a_page_needs_no_network_and_its_script_is_made_once(monkeypatch):
-    page = chart_files.as_html(sweep("d4").chart())
-    assert not re.search(r"<(script|link)[^>]* (src|href)=", page)
+def test_a_page_needs_no_network():
+    assert not re.search(r"<(script|link)[^>]* (src|href)=", chart_files.as_html(sweep("d4").chart()))
+
+
+def test_only_png_and_svg_need_vl_convert(monkeypatch, run, tmp_path):
+    monkeypatch.setitem(sys.modules, "vl_convert", None)
     chart_files.script_bundle.cache_clear()
-    monkeypatch.setattr("vl_convert.javascript_bundle", pytest.fail)
-    assert chart_files.as_html(sweep("d4").chart()) == page
+    for name in ("chart.png", "chart.svg"):
+        ran = run("odds", "d4", "--chart", tmp_path / name)
+        assert (ran.code, "need vl-convert" in ran.err, ".html" in ran.err) == (2, True, True)
+        with pytest.raises(DicewrightError, match="need vl-convert"):
+            sweep("d4").save(tmp_path / name)
+    assert run("odds", "d4", "--chart", tmp_path / "chart.html").code == 0
+    assert ".vegaEmbed=" in (tmp_path / "chart.html").read_text(encoding="utf-8")
+    in_notebook = sweep("d4").plot()
+    assert (in_notebook._repr_svg_(), in_notebook._repr_png_()) == (None, None)
+    assert in_notebook._repr_html_().startswith('<iframe srcdoc="&lt;!doctype html')
 
 
 @pytest.mark.parametrize(("kind", "complaint"), [("lines", "swept"), ("heat", "two fields"), ("pie", "the kinds are")])

@@ -4,17 +4,16 @@ import json
 import os
 import re
 import sys
-from contextlib import suppress
 from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from dicewright.basics.errors import DicewrightError
-from dicewright.basics.files import write_whole
 
 ENDINGS = (".png", ".svg", ".html", ".htm")
-_RESERVED = 100 * 10**9
+VEGA = Path(__file__).with_name("vega")
+_USE_HTML = "draw an .html chart, whose menu saves it as PNG or SVG"
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -38,10 +37,12 @@ vegaEmbed("#chart", spec, {{renderer: "svg", actions}});
 
 
 def chart_ending(path: str | os.PathLike[str]) -> str:
-    """The file's ending, if it is one that a chart can have."""
+    """The file's ending, if it is one that a chart can have here."""
     ending = Path(path).suffix.lower()
     if ending not in ENDINGS:
         raise DicewrightError(f"cannot tell how to draw {os.fspath(path)}", hint="end its name in .png, .svg or .html")
+    if ending in (".png", ".svg"):
+        _renderer()
     return ending
 
 
@@ -51,28 +52,43 @@ def render(spec: dict[str, Any], ending: str) -> bytes:
     return (as_svg(spec) if ending == ".svg" else as_html(spec)).encode()
 
 
-def as_png(spec: dict[str, Any]) -> bytes:
-    import vl_convert
-
-    return vl_convert.svg_to_png(as_svg(spec), scale=2)
+def as_png(spec: dict[str, Any], scale: int = 2) -> bytes:
+    return _renderer().svg_to_png(as_svg(spec), scale=scale)  # type: ignore[no-any-return]
 
 
 def as_svg(spec: dict[str, Any]) -> str:
-    import vl_convert
-
-    _check_address_space()
-    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+    return _renderer().vegalite_to_svg(spec, allowed_base_urls=[])  # type: ignore[no-any-return]
 
 
-def _check_address_space() -> None:
-    """The renderer reserves addresses that it never uses, and kills the whole process if it cannot have them."""
+def can_draw_pictures() -> bool:
+    try:
+        return bool(_renderer())
+    except DicewrightError:
+        return False
+
+
+def _renderer() -> Any:
+    _check_memory_limits()
+    try:
+        import vl_convert
+    except ImportError:
+        raise DicewrightError(
+            "PNG and SVG charts need vl-convert, which is not installed; Windows on ARM has no build of it",
+            hint=f'{_USE_HTML}; or run: python -m pip install "vl-convert-python<2"',
+        ) from None
+    return vl_convert
+
+
+def _check_memory_limits() -> None:
+    """The renderer reserves memory that it never uses, and kills the whole process if it cannot have it."""
     if sys.platform == "linux":
         import resource
 
-        if 0 <= resource.getrlimit(resource.RLIMIT_AS)[0] < _RESERVED:
+        needs = {resource.RLIMIT_AS: 100 * 10**9, resource.RLIMIT_DATA: 800 * 10**6}
+        if any(0 <= resource.getrlimit(kind)[0] < least for kind, least in needs.items()):
             raise DicewrightError(
-                "the chart renderer cannot start while virtual memory is capped",
-                hint="lift the cap (ulimit -v); after one .html chart has been drawn without it, those work under it",
+                "the chart renderer cannot start under this process's memory limit",
+                hint=f"{_USE_HTML}; or lift the limit (ulimit -v or -d)",
             )
 
 
@@ -83,22 +99,8 @@ def as_html(spec: dict[str, Any]) -> str:
 
 @cache
 def script_bundle() -> str:
-    """A script that defines `vegaEmbed`, `vega` and `vegaLite`. It takes seconds to make, so it is kept on disk."""
-    import vl_convert
-
-    kept = cache_folder() / f"vega-{vl_convert.__version__}.js"  # type: ignore[attr-defined]
-    with suppress(OSError, ValueError):
-        if script := kept.read_bytes().decode():
-            return script
-    _check_address_space()
-    # The script goes inside a page, where these would end its element or start a comment.
-    script = re.sub(r"<(?=/script|!--)", r"\\x3c", vl_convert.javascript_bundle(), flags=re.I)  # type: ignore[call-arg]
-    with suppress(OSError, DicewrightError):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(kept, script)
-    return script
-
-
-def cache_folder() -> Path:
-    home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
-    return Path(home, "dicewright")
+    """A script that defines `vega`, `vegaLite` and `vegaEmbed`."""
+    scripts = ((VEGA / f"{name}.min.js").read_text(encoding="utf-8") for name in ("vega", "vega-lite", "vega-embed"))
+    # It goes inside a page, where these would end its element or start a comment. We ship no source maps.
+    script = re.sub(r"<(?=/script|!--)", r"\\x3c", "\n".join(scripts), flags=re.I)
+    return re.sub(r"(?m)^//# sourceMappingURL=.*", "", script)

@@ -1,10 +1,12 @@
 """A report as a notebook wants it: a DataFrame, and a chart that shows itself."""
 
 from collections.abc import Collection
+from html import escape
 from typing import Any
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.report.blocks import Cell, Table
+from dicewright.report.chart_files import as_html, as_png, as_svg, can_draw_pictures
 from dicewright.report.exports import full_decimal
 
 
@@ -14,16 +16,18 @@ class Chart:
     def __init__(self, spec: dict[str, Any]) -> None:
         self.spec = spec
 
-    def _repr_svg_(self) -> str:
-        from dicewright.report.chart_files import as_svg
+    def _repr_svg_(self) -> str | None:
+        return as_svg(self.spec) if can_draw_pictures() else None
 
-        return as_svg(self.spec)
-
-    def _repr_png_(self) -> bytes:
+    def _repr_png_(self) -> bytes | None:
         """For viewers that will not show an untrusted notebook's SVG."""
-        import vl_convert
+        return as_png(self.spec, scale=1) if can_draw_pictures() else None
 
-        return vl_convert.svg_to_png(self._repr_svg_())
+    def _repr_html_(self) -> str | None:
+        """Without a picture, the chart's page stands in, in a frame that keeps its script to itself."""
+        if can_draw_pictures():
+            return None
+        return f'<iframe srcdoc="{escape(as_html(self.spec))}" style="width: 100%; height: 32em; border: 0"></iframe>'
 
     def __repr__(self) -> str:
         return f"<chart: {' '.join(self.spec['title']['text'])}>"

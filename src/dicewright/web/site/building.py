@@ -11,7 +11,7 @@ from typing import Any
 
 from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.files import read_text
-from dicewright.report.chart_files import script_bundle
+from dicewright.report.chart_files import VEGA, script_bundle
 from dicewright.web.policy import PAGE_POLICY
 from dicewright.web.site.folders import made_by_us, write_site
 from dicewright.web.site.packs import files_in, pack, python_packs
@@ -118,4 +118,4 @@ def _licences(runtime: Path) -> bytes:
         for path in sorted(paths)
         if path.is_file()
     )
-    return (runtime / "notice.txt").read_bytes() + b"".join(texts)
+    return (runtime / "notice.txt").read_bytes() + b"".join(texts) + b"\n\n" + (VEGA / "licences.txt").read_bytes()

@@ -15,7 +15,7 @@ from dicewright.basics import progress
 from dicewright.web.site.runtime import cached, digest, program, run
 
 _PACKAGE = Path(dicewright.__file__).parent
-_NOT_IN_BROWSER = {"cli", "web", "__main__.py", "__pycache__"}
+_NOT_IN_BROWSER = {"cli", "web", "vega", "__main__.py", "__pycache__"}
 
 
 def pack(files: Mapping[str, bytes]) -> bytes:

@@ -13,7 +13,6 @@ from pathlib import Path
 
 from dicewright.basics import progress
 from dicewright.basics.errors import DicewrightError
-from dicewright.report.chart_files import cache_folder
 from dicewright.web.site.folders import draft_beside
 
 TOOLS = Path(__file__).with_name("tools")
@@ -50,6 +49,11 @@ def run(command: list[str | Path], folder: Path, failure: str, hint: str, second
         telling = [line for line in lines if re.search("error|hash", line, re.I) and "complete log" not in line]
         raise DicewrightError(f"{failure}: {'; '.join((telling or lines)[-3:])}", hint=hint)
     return done.stdout.decode()
+
+
+def cache_folder() -> Path:
+    home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/.cache")
+    return Path(home, "dicewright")
 
 
 def cached(kind: str, key: str, make: Callable[[Path], None]) -> Path:

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from dicewright import DicewrightError, sweep
+from dicewright import DicewrightError, __version__, sweep
 from dicewright.loading.python_targets import target_of
 from dicewright.study.questions import Question
 from dicewright.study.sweeps import run_sweep
@@ -211,6 +211,56 @@ def test_a_cluster_survives_losing_a_worker_in_the_middle(rules, tmp_path, clust
         killing.result()
     assert "done here" not in ran.err
     assert ran.json == run(*arguments, "--format", "json").json
+
+
+@pytest.fixture
+def small_cluster(monkeypatch):
+    """In this process, with one worker that nothing restarts."""
+    import dask
+    from distributed import LocalCluster
+
+    monkeypatch.setattr("dicewright.workers.cluster.RESTART_SECONDS", 0)
+    settings = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    started = LocalCluster(
+        n_workers=1, threads_per_worker=1, processes=False, scheduler_kwargs={"dashboard": False}, **settings
+    )
+    yield started
+    with dask.config.set({"distributed.comm.timeouts.connect": "0.1s"}):  # Its scheduler may be gone.
+        started.close()
+
+
+@pytest.mark.parametrize(
+    ("lost", "complaint"), [("worker", "lost its last worker"), ("scheduler", "stopped answering")]
+)
+def test_losing_the_cluster_is_named(rules, tmp_path, small_cluster, lost, complaint):
+    def stop_it():
+        until(lambda: pids(tmp_path))
+        if lost == "worker":
+            small_cluster.sync(small_cluster.workers[0].close, executor_wait=False)
+        else:
+            small_cluster.sync(small_cluster.scheduler.close)
+
+    settings = {"dice": "1..4", "folder": str(tmp_path)}
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(stop_it)
+        try:
+            with pytest.raises(DicewrightError, match=complaint):
+                sweep(f"{rules}:wait", settings, cluster=small_cluster.scheduler_address)
+        finally:
+            (tmp_path / "go").touch()
+
+
+def test_a_worker_on_another_version_is_refused(cluster, run, monkeypatch):
+    arguments = "odds", "lumen.check", "dice=1..2", "--cluster", cluster
+    with spread(cluster=cluster) as mapper:
+        monkeypatch.setattr("dicewright.__version__", "0.0.7")  # As if these workers had joined since.
+        with pytest.raises(DicewrightError, match=r"a worker has another version.*this is 0\.0\.7"):
+            list(mapper(abs, [1, 2]))
+    monkeypatch.setattr("dicewright.__version__", __version__)
+    monkeypatch.setattr("dicewright.workers.versions._digest", lambda: "changed")
+    ran = run(*arguments)
+    assert ran.code == 2
+    assert "the worker at tcp://127.0.0.1" in ran.err and "has another version" in ran.err
 
 
 def test_an_address_with_no_scheduler(run, monkeypatch):

@@ -1,4 +1,4 @@
-"""Workers: their limits, their lanes, and that none is left behind."""
+"""Workers: their limits, their number, and that none is left behind."""
 
 import asyncio
 import os
@@ -8,7 +8,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 
 import psutil
@@ -18,22 +18,22 @@ from dicewright.basics.errors import DicewrightError, LimitError
 from dicewright.loading.targets import Target
 from dicewright.study.answering import answer
 from dicewright.study.questions import Question
-from dicewright.web import pool as pool_module
-from dicewright.web.pool import Allowance, Pool
+from dicewright.web import supervisor
 from dicewright.web.server import listen
-from dicewright.workbench.refusals import Refusal
+from dicewright.web.supervisor import Allowance, Supervisor
+from dicewright.workers.pool import Pool, WorkerDied
 
 ENDLESS = partial(time.sleep, 600)
 
 
 def with_pool(scenario, **allowance):
     async def run():
-        pool = Pool(int, Allowance(**{"quick_jobs": 1, "timeout": 0, "quick_seconds": 600} | allowance))
+        pool = Supervisor(Allowance(**{"workers": 1, "timeout": 0, "quick_seconds": 600} | allowance))
         try:
             async with asyncio.timeout(120):
                 await scenario(pool)
         finally:
-            pool.close()
+            pool.pool.close()
 
     asyncio.run(run())
 
@@ -56,16 +56,16 @@ def test_a_worker_stays_warm_through_an_error():
 
 def test_a_job_past_the_timeout_is_killed(eventually):
     async def scenario(pool):
-        first = await pool.run(os.getpid, timed=False)
+        first = await pool.run(os.getpid)
         with pytest.raises(LimitError, match="limit on time"):
             await pool.run(ENDLESS)
-        assert await pool.run(os.getpid, timed=False) != first
+        assert await pool.run(os.getpid) != first
         eventually(lambda: gone(first))
 
     with_pool(scenario, timeout=0.2)
 
 
-def test_a_cancelled_job_that_reports_progress_stops_and_leaves_its_worker_warm():
+def test_a_cancelled_job_that_reports_progress_stops_and_leaves_its_worker_warm(monkeypatch):
     async def scenario(pool):
         first = await pool.run(os.getpid)
         job = asyncio.create_task(pool.run(partial(answer, Question(Target("notation", "d6"), samples=10**12))))
@@ -73,13 +73,15 @@ def test_a_cancelled_job_that_reports_progress_stops_and_leaves_its_worker_warm(
         assert job.cancel()
         assert await pool.run(os.getpid) == first
 
-    with_pool(scenario, grace_seconds=600)
+    monkeypatch.setattr("dicewright.workers.pool.Task.grace", 600)
+    with_pool(scenario)
 
 
-def test_a_worker_that_dies_is_replaced():
+@pytest.mark.parametrize("end", [partial(os._exit, 1), partial(os._exit, 0), sys.exit])
+def test_a_worker_that_dies_is_replaced(end):
     async def scenario(pool):
         with pytest.raises(LimitError, match="worker ended"):
-            await pool.run(partial(os._exit, 1))
+            await pool.run(end)
         assert await pool.run(partial(abs, -2)) == 2
 
     with_pool(scenario)
@@ -95,8 +97,8 @@ def test_a_job_cannot_take_more_than_its_memory():
 
 
 def test_without_a_cap_the_server_watches_the_memory(monkeypatch):
-    assert pool_module.memory_of(os.getpid()) > 1_000_000
-    monkeypatch.setattr(pool_module, "memory_of", lambda pid: 10**12)
+    assert supervisor.memory_of(os.getpid()) > 1_000_000
+    monkeypatch.setattr(supervisor, "memory_of", lambda pid: 10**12)
 
     async def scenario(pool):
         with pytest.raises(LimitError, match="memory"):
@@ -105,15 +107,42 @@ def test_without_a_cap_the_server_watches_the_memory(monkeypatch):
     with_pool(scenario)
 
 
-def test_slow_jobs_make_way_until_their_lane_is_full():
+def test_a_worker_that_died_while_idle_fails_no_job(eventually):
+    async def scenario(pool):
+        first = await pool.run(os.getpid)
+        psutil.Process(first).kill()
+        eventually(lambda: not psutil.pid_exists(first))
+        assert await pool.run(os.getpid) != first
+
+    with_pool(scenario)
+
+
+def test_one_user_keeps_meeting_one_worker_until_the_pool_is_renewed():
+    async def scenario(pool):
+        (first,) = {await pool.run(os.getpid) for _ in range(30)}
+        pool.pool.renew()
+        assert await pool.run(os.getpid) != first
+
+    with_pool(scenario, workers=3)
+
+
+def test_seven_runaways_leave_a_warm_worker():
+    async def scenario(pool):
+        jobs = [asyncio.create_task(pool.run(ENDLESS)) for _ in range(7)]
+        await asyncio.sleep(0)
+        assert await pool.run(partial(eval, "'lark' in __import__('sys').modules"))
+        assert not any(job.done() for job in jobs)
+
+    with_pool(scenario, workers=Allowance.workers)
+
+
+def test_only_so_many_jobs_may_be_slow():
     async def scenario(pool):
         jobs = [asyncio.create_task(pool.run(ENDLESS)) for _ in range(2)]
-        with pytest.raises(Refusal) as refusal:
-            await jobs[1]  # With one quick worker, it starts only because the first has made way.
-        assert refusal.value.status == 503
-        assert not jobs[0].done()
+        (refused,), (_,) = await asyncio.wait(jobs, return_when=asyncio.FIRST_COMPLETED)
+        assert refused.exception().status == 503
 
-    with_pool(scenario, quick_seconds=0.1, slow_jobs=1)
+    with_pool(scenario, workers=2, quick_seconds=0.1, slow_jobs=1)
 
 
 def test_a_full_queue_is_a_429():
@@ -121,7 +150,12 @@ def test_a_full_queue_is_a_429():
         answers = await asyncio.gather(*(pool.run(partial(abs, -n)) for n in range(3)), return_exceptions=True)
         assert (*answers[:2], answers[2].status) == (0, 1, 429)
 
-    with_pool(scenario, waiting_jobs=2)
+    with_pool(scenario, waiting_jobs=1)
+
+
+def test_workers_that_cannot_start_fail_their_tasks():
+    with closing(Pool(1, prepare=partial(os._exit, 1))) as pool, pytest.raises(WorkerDied, match="could start"):
+        pool.submit(int).result()
 
 
 def runaway_in(server, flag):

@@ -11,7 +11,7 @@ from itertools import product
 
 import pytest
 
-from dicewright.web import schema
+from dicewright.web import answer_models
 
 THREE_DICE = list(product(range(1, 7), repeat=3))
 
@@ -23,15 +23,20 @@ def chances(result):
 @pytest.mark.parametrize(
     ("route", "body", "words", "shape"),
     [
-        ("odds", {"target": "real3d.run", "parameters": {"skill": 13}}, "real3d.run skill=13", schema.OddsAnswer),
+        (
+            "odds",
+            {"target": "real3d.run", "parameters": {"skill": 13}},
+            "real3d.run skill=13",
+            answer_models.OddsAnswer,
+        ),
         (
             "solve",
             {"target": "total_effect.gambit", "maximize": "gain-cost"},
             "total_effect.gambit --maximize gain-cost",
-            schema.SolveAnswer,
+            answer_models.SolveAnswer,
         ),
-        ("roll", {"target": "total_effect.duel", "seed": 7}, "total_effect.duel --seed 7", schema.RollAnswer),
-        ("explain", {"target": "moves.toml:Jab"}, "moves.toml:Jab", schema.Descriptions),
+        ("roll", {"target": "total_effect.duel", "seed": 7}, "total_effect.duel --seed 7", answer_models.RollAnswer),
+        ("explain", {"target": "moves.toml:Jab"}, "moves.toml:Jab", answer_models.Descriptions),
     ],
 )
 def test_a_route_gives_the_command_lines_json(server, route, body, words, shape):
@@ -63,7 +68,7 @@ def test_typed_text_is_a_target(server):
 
 def test_the_list_has_the_files_and_then_the_built_ins(server):
     answer = server.client.get("/api/list").json()
-    schema.Descriptions.model_validate(answer)
+    answer_models.Descriptions.model_validate(answer)
     games = {entry["name"]: entry["game"] for entry in answer["results"]}
     assert next(iter(games)) == "rules.py:bonus_roll"
     assert {"moves.toml:Big Hit", "pair.anydice"} <= games.keys()
@@ -134,7 +139,7 @@ def test_advice_agrees_with_solving_and_null_takes_it(server):
 def test_bad_input_says_what_to_try(server, route, body, said):
     response = server.post(f"/api/{route}", **body)
     assert response.status_code == 400
-    assert schema.Refused.model_validate(response.json()).error.hint
+    assert answer_models.Refused.model_validate(response.json()).error.hint
     assert said in response.text
 
 

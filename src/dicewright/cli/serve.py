@@ -18,6 +18,6 @@ def serve(
     timeout: o.Timeout = o.TIMEOUT,
 ) -> None:
     """Open the workbench in a browser."""
-    from dicewright.web import run_workbench
+    from dicewright.web.server import run_workbench
 
     run_workbench(files or [], port, open_browser=not no_browser, timeout=timeout)

@@ -23,7 +23,7 @@ from dicewright.study.answering import answer, best_play_of, shown_in, solution_
 from dicewright.study.figures import Figure, measured
 from dicewright.study.questions import Question, UnseenWord
 from dicewright.study.results import Result
-from dicewright.workers.spreading import WorkerError
+from dicewright.workers.interface import WorkerError
 
 BOUNDS: dict[str, Callable[[Any, Any], bool]] = {
     "equals": operator.eq,

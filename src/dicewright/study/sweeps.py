@@ -25,7 +25,7 @@ from dicewright.study.answering import answer
 from dicewright.study.labels import settings_text
 from dicewright.study.questions import SHEET, Question
 from dicewright.study.results import Result
-from dicewright.workers.spreading import WorkerError
+from dicewright.workers.interface import WorkerError
 
 _HOW = "write a range as 8..14, with a step as 8..14..2, or a list as 8,10,12"
 _FEW_CELLS = 8

@@ -21,16 +21,16 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import printable
 from dicewright.report.chart_files import script_bundle
 from dicewright.report.json_results import Json
-from dicewright.web import schema
-from dicewright.web.bodies import ExplainBody, OddsBody, RollBody, check_page_body, unreadable
+from dicewright.web import answer_models
 from dicewright.web.guards import Guards, refused
-from dicewright.web.pool import Allowance, Pool
-from dicewright.web.worker import Job
+from dicewright.web.request_models import ExplainBody, OddsBody, RollBody, check_page_body, unreadable
+from dicewright.web.supervisor import Allowance, Supervisor
 from dicewright.workbench import jobs
 from dicewright.workbench.handler import handle
 from dicewright.workbench.refusals import Refusal, error_json
 from dicewright.workbench.shelf import Shelf
 from dicewright.workbench.wording import page_error
+from dicewright.workers.child import Job
 
 _STATIC = Path(__file__).with_name("static")
 _JSON = "application/json"
@@ -38,8 +38,8 @@ _JSON = "application/json"
 api = APIRouter(
     prefix="/api",
     responses={
-        "4XX": {"model": schema.Refused, "description": "Bad input, a limit, or too many requests."},
-        503: {"model": schema.Refused, "description": "Too many slow requests."},
+        "4XX": {"model": answer_models.Refused, "description": "Bad input, a limit, or too many requests."},
+        503: {"model": answer_models.Refused, "description": "Too many slow requests."},
     },
 )
 page = APIRouter(include_in_schema=False)
@@ -48,18 +48,17 @@ page = APIRouter(include_in_schema=False)
 def make_app(shelf: Shelf, allowance: Allowance) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.pool = Pool(jobs.warm_up, allowance)
-        checking = asyncio.create_task(_warn_of_broken_files(shelf, app.state.pool))
+        app.state.supervisor = Supervisor(allowance)
+        checking = asyncio.create_task(_warn_of_broken_files(shelf, app.state.supervisor))
         try:
             yield
         finally:
             checking.cancel()
-            app.state.pool.close()
+            app.state.supervisor.pool.close()
 
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(title="Dicewright", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
     app.state.shelf, app.state.importable = shelf, shelf.importable()
-    app.state.script, app.state.making_script = None, asyncio.Lock()
     app.include_router(api)
     app.include_router(page)
     # Windows takes these from its registry, where they are often wrong; a browser then refuses the module.
@@ -72,23 +71,23 @@ def make_app(shelf: Shelf, allowance: Allowance) -> FastAPI:
     return app
 
 
-async def _warn_of_broken_files(shelf: Shelf, pool: Pool) -> None:
+async def _warn_of_broken_files(shelf: Shelf, supervisor: Supervisor) -> None:
     for name in shelf.names():
         try:
-            await pool.run(partial(jobs.entries_of, shelf.target(name), name))
+            await supervisor.run(partial(jobs.entries_of, shelf.target(name), name))
         except Refusal:
             return
         except DicewrightError as error:
             print(f"warning: {printable(name)} cannot be used until it is mended: {error}", file=sys.stderr, flush=True)
 
 
-@api.post("/odds", response_model=schema.OddsAnswer, operation_id="odds")
+@api.post("/odds", response_model=answer_models.OddsAnswer, operation_id="odds")
 async def odds(body: OddsBody, request: Request) -> Response:
     """The exact odds of every outcome, as `dicewright odds --format json` gives them."""
     return await _answer(request, partial(jobs.odds, body.question(request.app.state.shelf)))
 
 
-@api.post("/solve", response_model=schema.SolveAnswer, operation_id="solve")
+@api.post("/solve", response_model=answer_models.SolveAnswer, operation_id="solve")
 async def solve(body: OddsBody, request: Request) -> Response:
     """Best play for the objective in `maximize` or `minimize`, or for a `goal` that the rule names."""
     if body.maximize is None and body.minimize is None and body.goal is None:
@@ -97,7 +96,7 @@ async def solve(body: OddsBody, request: Request) -> Response:
     return await _answer(request, partial(jobs.odds, question))
 
 
-@api.post("/roll", response_model=schema.RollAnswer, operation_id="roll")
+@api.post("/roll", response_model=answer_models.RollAnswer, operation_id="roll")
 async def roll(body: RollBody, request: Request) -> Response:
     """Real rolls, with every die shown."""
     if body.answers is not None and body.times > 1:
@@ -108,13 +107,13 @@ async def roll(body: RollBody, request: Request) -> Response:
     return await _answer(request, partial(jobs.roll, question, body.times, body.dice, body.answers))
 
 
-@api.post("/explain", response_model=schema.Descriptions, operation_id="explain")
+@api.post("/explain", response_model=answer_models.Descriptions, operation_id="explain")
 async def explain(body: ExplainBody, request: Request) -> Response:
     """A mechanic's rule, parameters, decisions, fields and rulings."""
     return await _answer(request, partial(jobs.explain, body.question(request.app.state.shelf)))
 
 
-@api.get("/list", response_model=schema.Descriptions, operation_id="list", name="list")
+@api.get("/list", response_model=answer_models.Descriptions, operation_id="list", name="list")
 async def gallery(request: Request) -> Response:
     """The mechanics of the server's files, then the built-ins. A file that cannot be read has an `error`."""
     shelf: Shelf = request.app.state.shelf
@@ -151,11 +150,8 @@ async def files(request: Request) -> dict[str, str]:
 
 
 @page.get("/page/vega.js")
-async def chart_script(request: Request) -> Response:
-    state = request.app.state
-    async with state.making_script:
-        state.script = state.script or (await state.pool.run(script_bundle, timed=False)).encode()
-    return Response(state.script, media_type="text/javascript")
+async def chart_script() -> Response:
+    return Response(script_bundle(), media_type="text/javascript")
 
 
 async def _answer(request: Request, job: Job) -> Response:
@@ -167,8 +163,8 @@ async def _run(request: Request, job: Job) -> Any:
     state = request.app.state
     if (importable := state.shelf.importable()) != state.importable:
         state.importable = importable
-        state.pool.renew()
-    work, hung_up = asyncio.create_task(state.pool.run(job)), asyncio.create_task(_hang_up(request))
+        state.supervisor.pool.renew()
+    work, hung_up = asyncio.create_task(state.supervisor.run(job)), asyncio.create_task(_hang_up(request))
     try:
         await asyncio.wait([work, hung_up], return_when=asyncio.FIRST_COMPLETED)
         if not work.done():

@@ -12,14 +12,16 @@ import uvicorn
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.web.app import make_app
-from dicewright.web.pool import Allowance
+from dicewright.web.supervisor import Allowance
 from dicewright.workbench.shelf import Shelf
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8366
 
 
-def serve(files: Sequence[str], port: int | None, *, open_browser: bool, timeout: float) -> None:
+def run_workbench(files: Sequence[str], port: int | None, *, open_browser: bool, timeout: float) -> None:
+    """Serve until interrupted. A `timeout` of 0 lets a request take any time."""
+    threading.stack_size(2**20)  # Each worker needs four threads here, whose stacks count against a memory limit.
     app = make_app(Shelf(files), Allowance(timeout=timeout))
     with listen(port) as listener:
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
@@ -32,7 +34,7 @@ def serve(files: Sequence[str], port: int | None, *, open_browser: bool, timeout
                     threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
             async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-                app.state.pool.close()  # First, so that running requests are answered and not waited for.
+                app.state.supervisor.pool.close()  # First, so that running requests are answered, not waited for.
                 await super().shutdown(sockets)
 
         settings = uvicorn.Config(

@@ -1,40 +1,110 @@
 """Work on a Dask cluster. Its workers need Dicewright installed, but none of the user's files."""
 
 import asyncio
+import logging
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dicewright.basics import progress
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import shorten
-
-if TYPE_CHECKING:
-    from dicewright.workers.spreading import Submit
+from dicewright.workers.interface import WorkerError, Workers
+from dicewright.workers.versions import other_version, own_version
 
 PATIENCE_SECONDS: float = 10
+RESTART_SECONDS: float = 5
+"""How long a cluster may be without workers: Dask may be starting the last one again."""
+
+_ASK_EVERY_SECONDS = 0.5
 
 
 @contextmanager
-def dask_cluster(address: str) -> Iterator[tuple["Submit", int]]:
-    """A way to submit work, and the number of threads that the cluster has for it."""
+def dask_cluster(address: str) -> Iterator[Workers]:
     client = _connected(address)
-    try:
+    with _client_silenced():
         try:
-            client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
-        except TimeoutError:
-            hint = f"start some with `dask worker {shorten(address)}`"
-            raise DicewrightError(f"the cluster at {shorten(address)} has no workers", hint=hint) from None
-        executor = client.get_executor(pure=False)
+            cluster = _Cluster(client, shorten(address))
+            threads = cluster.await_workers()
+            cluster.check_versions()
+            yield Workers(cluster.submit, threads, cluster.check)
+        finally:
+            with suppress(OSError):
+                client.close(timeout=2)
 
-        def submit(function: Callable[[bytes], Any], parcel: bytes) -> Future[Any]:
-            return executor.submit(_while_wanted, function, parcel)  # type: ignore[no-any-return]
 
-        yield submit, max(1, sum(client.nthreads().values()))
-    finally:
+class _Cluster:
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self._asked = time.monotonic()
+        self._empty_since: float | None = None
+
+    def await_workers(self) -> int:
+        """The number of their threads."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (threads := self._threads()):
+            if time.monotonic() > deadline:
+                hint = f"start some with `dask worker {self._address}`"
+                raise WorkerError(f"the cluster at {self._address} has no workers", hint=hint)
+            time.sleep(0.1)
+        return threads
+
+    def check_versions(self) -> None:
+        """A worker that does not answer, or joins later, is checked by the work that it is sent."""
         with suppress(OSError):
-            client.close(timeout=2)
+            found = self._client.sync(
+                lambda: self._client.run(own_version, on_error="return"), callback_timeout=PATIENCE_SECONDS
+            )
+            for worker, version in found.items():
+                if version != own_version() and not isinstance(version, OSError):
+                    theirs = shorten(version) if isinstance(version, str) else "an older one or none"
+                    raise other_version(f"the worker at {shorten(worker)}", theirs, own_version())
+
+    def submit(self, job: Callable[[], Any]) -> Future[Any]:
+        return self._client.get_executor(pure=False).submit(_while_wanted, job)  # type: ignore[no-any-return]
+
+    def check(self) -> None:
+        if self._client.status != "running":
+            raise self._no_scheduler()
+        now = time.monotonic()
+        if now - self._asked < _ASK_EVERY_SECONDS:
+            return
+        self._asked = now
+        if self._threads():
+            self._empty_since = None
+        elif self._empty_since is None:
+            self._empty_since = now
+        elif now - self._empty_since > RESTART_SECONDS:
+            raise WorkerError(
+                f"the cluster at {self._address} lost its last worker before the work was done",
+                hint=f"see the workers' logs for why, and start some with `dask worker {self._address}`",
+            )
+
+    def _threads(self) -> int:
+        try:
+            return sum(self._client.nthreads(callback_timeout=PATIENCE_SECONDS).values())
+        except Exception:
+            raise self._no_scheduler() from None
+
+    def _no_scheduler(self) -> WorkerError:
+        return WorkerError(
+            f"the Dask scheduler at {self._address} stopped answering before the work was done",
+            hint="start it again with `dask scheduler`, or run without --cluster",
+        )
+
+
+@contextmanager
+def _client_silenced() -> Iterator[None]:
+    """Dask's client logs tracebacks when it loses its scheduler, which we report in a line."""
+    logger = logging.getLogger("distributed.client")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 def _connected(address: str) -> Any:
@@ -68,7 +138,7 @@ class _Unwanted(BaseException):
     """It passes through the rule, whose fault it is not."""
 
 
-def _while_wanted(function: Callable[[bytes], Any], parcel: bytes) -> Any:
+def _while_wanted(job: Callable[[], Any]) -> Any:
     """Dask cannot stop a running task, so the task itself gives up once its client has gone."""
     import distributed
 
@@ -81,4 +151,4 @@ def _while_wanted(function: Callable[[bytes], Any], parcel: bytes) -> Any:
             raise _Unwanted
 
     with progress.listening(check):
-        return function(parcel)
+        return job()

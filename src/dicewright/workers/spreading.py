@@ -4,6 +4,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import islice
 from operator import length_hint
 from typing import TYPE_CHECKING, Any
@@ -12,19 +13,15 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import native
 from dicewright.basics.text import shorten
 from dicewright.play.simulating import Mapper
+from dicewright.workers.interface import WorkerError, Workers
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-_PARCELS_PER_WORKER = 16
-_MOST_IN_A_PARCEL = 64
+_BATCHES_PER_WORKER = 16
+_MOST_IN_A_BATCH = 64
 _UNKNOWN_WORKERS = 32
-
-Submit = Callable[[Callable[[bytes], Any], bytes], "Future[Any]"]
-
-
-class WorkerError(DicewrightError):
-    """The workers failed, whatever they were working on."""
+_MOST_PER_CORE = 4
 
 
 @contextmanager
@@ -44,15 +41,17 @@ def spread(
         raise DicewrightError("the work can go to only one place", hint="use either --jobs or --cluster")
     with ExitStack() as stack:
         if executor is not None:
-            yield _Spreader(executor.submit, _UNKNOWN_WORKERS, warn)
+            yield _Spreader(Workers(executor.submit, _UNKNOWN_WORKERS), warn)
         elif cluster is not None:
             from dicewright.workers.cluster import dask_cluster
 
-            yield _Spreader(*stack.enter_context(dask_cluster(cluster)), warn)
+            yield _Spreader(stack.enter_context(dask_cluster(cluster)), warn)
         elif jobs != 1:
-            from dicewright.workers.processes import process_pool
+            from dicewright.workers.pool import Pool, cores
 
-            yield _Spreader(*stack.enter_context(process_pool(jobs)), warn)
+            size = min(jobs or cores(), _MOST_PER_CORE * cores())
+            stack.callback((pool := Pool(size)).close)
+            yield _Spreader(Workers(pool.submit, size), warn)
         else:
             yield map
 
@@ -63,20 +62,20 @@ class _Spreader:
     So an error is raised by the same code as without workers, and work that cannot travel still gets its answer.
     """
 
-    def __init__(self, submit: Submit, workers: int, warn: Callable[[str], None]) -> None:
-        self.submit, self.workers, self.warn = submit, workers, warn
+    def __init__(self, workers: Workers, warn: Callable[[str], None]) -> None:
+        self.workers, self.warn = workers, warn
         self.warned = False
 
     def __call__(self, function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-        ahead = self.workers * _PARCELS_PER_WORKER
+        ahead = self.workers.number * _BATCHES_PER_WORKER
         try:
             count = length_hint(items)
         except OverflowError:
-            count = ahead * _MOST_IN_A_PARCEL
+            count = ahead * _MOST_IN_A_BATCH
         if count == 1:
             yield from map(function, items)
             return
-        size, waiting = max(1, min(_MOST_IN_A_PARCEL, count // ahead)), iter(items)
+        size, waiting = max(1, min(_MOST_IN_A_BATCH, count // ahead)), iter(items)
         sent: deque[tuple[list[Any], Future[Any] | str]] = deque()
         try:
             while True:
@@ -96,28 +95,30 @@ class _Spreader:
                     future.cancel()
 
     def _send(self, function: Callable[[Any], Any], items: list[Any]) -> "Future[Any] | str":
-        from dicewright.workers.parcels import pack, work_on
+        from dicewright.workers.pickling import pack, work_on
+        from dicewright.workers.versions import own_version
 
         try:
-            parcel = pack((function, items))
+            batch = pack((function, items))
         except Exception as error:
             return str(error)
-        with _workers_at_fault():
-            return self.submit(work_on, parcel)
+        with self._workers_at_fault():
+            return self.workers.submit(partial(work_on, batch, own_version()))
 
     def _receive(self, future: "Future[Any] | str") -> tuple[list[Any], str | None]:
         from concurrent.futures import wait
 
-        from dicewright.workers.parcels import unpack
+        from dicewright.workers.pickling import unpack
 
         if isinstance(future, str):
             return [], future
         while not future.done():
             wait([future], timeout=0.1)  # On Windows, Ctrl-C cannot break into an endless wait.
-        with _workers_at_fault():
-            parcel, problem = future.result()
+            self.workers.check()
+        with self._workers_at_fault():
+            results, problem = future.result()
         try:
-            return unpack(parcel), problem
+            return unpack(results), problem
         except Exception as error:
             return [], repr(error)
 
@@ -126,13 +127,16 @@ class _Spreader:
             self.warned = True
             self.warn(f"Some work was done here, since the workers could not do it: {shorten(problem or '', 200)}")
 
-
-@contextmanager
-def _workers_at_fault() -> Iterator[None]:
-    try:
-        yield
-    except Exception as error:
-        raise WorkerError(
-            f"the workers stopped before the work was done: {shorten(str(error) or type(error).__name__, 200)}",
-            hint="check their memory and that they have this version of Dicewright, or run without --jobs or --cluster",
-        ) from None
+    @contextmanager
+    def _workers_at_fault(self) -> Iterator[None]:
+        try:
+            yield
+        except WorkerError:
+            raise
+        except Exception as error:
+            self.workers.check()
+            raise WorkerError(
+                f"the workers stopped before the work was done: {shorten(str(error) or type(error).__name__, 200)}",
+                hint="check their memory and that they have this version of Dicewright, "
+                "or run without --jobs or --cluster",
+            ) from None

@@ -1,10 +1,12 @@
-"""Work and its results, packed for a process that has never seen the user's rule file."""
+"""Work and its results, pickled for a process that has never seen the user's rule file."""
 
 import io
 import pickle
 import sys
 from functools import reduce
 from typing import Any
+
+from dicewright.workers.versions import other_version, own_version
 
 _RULE_MODULES = "_dicewright_rules_"
 
@@ -15,16 +17,18 @@ def pack(value: Any) -> bytes:
     return packed.getvalue()
 
 
-def unpack(parcel: bytes) -> Any:
-    """Parcels come only from this program's own workers, or a cluster that the user chose to trust."""
-    return pickle.loads(parcel)
+def unpack(packed: bytes) -> Any:
+    """It comes only from this program's own workers, or a cluster that the user chose to trust."""
+    return pickle.loads(packed)
 
 
-def work_on(parcel: bytes) -> tuple[bytes, str | None]:
+def work_on(batch: bytes, version: str) -> tuple[bytes, str | None]:
     """In a worker: the results of a function for some items, up to the first that fails, and why it did."""
+    if version != own_version():
+        raise other_version("a worker", own_version(), version)
     done: list[Any] = []
     try:
-        function, items = unpack(parcel)
+        function, items = unpack(batch)
         done.extend(function(item) for item in items)
     except BaseException as error:  # A rule may even call sys.exit.
         problem: str | None = getattr(error, "message", None) or repr(error)

@@ -1,0 +1,21 @@
+"""What spreading needs of any workers, be they our own processes, a cluster's or an executor's."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from dicewright.basics.errors import DicewrightError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
+
+class WorkerError(DicewrightError):
+    """The workers failed, whatever they were working on."""
+
+
+class Workers(NamedTuple):
+    """`check` is called now and then while work is awaited, and raises a `WorkerError` if it will never be done."""
+
+    submit: Callable[[Callable[[], Any]], "Future[Any]"]
+    number: int
+    check: Callable[[], None] = lambda: None

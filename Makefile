@@ -21,6 +21,7 @@ lint: .venv/installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python .ci/check_packages.py
 
 wheel-check: $(BIN)/python
 	$(BIN)/python .ci/check_install.py

@@ -10,6 +10,7 @@ _HOMES = {
     "Pile": "rules.piles",
     "mechanic_of_dice": "mechanics.dice_as_mechanic",
     "typed_dice": "languages.typed_dice",
+    "built_in": "loading.catalog",
     "odds_report": "report.odds_report",
     "solution_report": "report.odds_report",
 }

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from importlib import import_module
 from math import inf
 from os import PathLike, fspath
 from typing import Any
@@ -14,6 +13,7 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.files import read_text
 from dicewright.basics.ranges import End, read_range
 from dicewright.basics.text import did_you_mean, find_name, nearest, plain_name, shorten, straighten, suggest
+from dicewright.basics.upward import upward
 from dicewright.expressions import Expression, parse
 from dicewright.languages.three_dice import PLACE, Advantage, Escalation, Step, stepped, three_dice
 from dicewright.mechanics.mechanic import Mechanic, mechanic, relabelled
@@ -57,8 +57,7 @@ def shipped(path: PathLike[str], game: str) -> list[Mechanic[..., Any]]:
 
 
 def _built_in(name: str) -> Any:
-    game, _, ability = name.partition(".")
-    return getattr(import_module(f"dicewright.systems.{game}"), ability)
+    return upward("built_in")(name)
 
 
 def _named_ability(text: str, source: str, name: str) -> Mechanic[..., Any]:

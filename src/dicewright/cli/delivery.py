@@ -11,7 +11,7 @@ from dicewright.basics.files import write_whole
 from dicewright.basics.text import printable
 from dicewright.cli.option_groups import ChartOptions, OutputOptions, RunOptions
 from dicewright.cli.output import emit, note, say, screen
-from dicewright.cli.watch import watched
+from dicewright.cli.watchdog import watched
 from dicewright.play.simulating import Mapper
 from dicewright.report.reports import FORMATS, Format, Report, check_rounding, ending_of, file_content
 

@@ -8,7 +8,7 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import find_name, shorten, suggest
 from dicewright.cli import options as o
 from dicewright.cli.output import emit, examples, note, text_of
-from dicewright.cli.watch import watched
+from dicewright.cli.watchdog import watched
 from dicewright.loading.catalog import GAMES, mechanics_of
 from dicewright.loading.targets import find_target, names_a_file
 from dicewright.mechanics.mechanic import Mechanic

@@ -9,7 +9,7 @@ import typer
 from dicewright.basics.text import listing
 from dicewright.cli import options as o
 from dicewright.cli.output import emit, examples, is_terminal, note, text_of
-from dicewright.cli.watch import watched
+from dicewright.cli.watchdog import watched
 from dicewright.play.transcript import Decided
 from dicewright.study.questions import NO_OUTPUTS
 from dicewright.study.rolling import Roller, RollResult

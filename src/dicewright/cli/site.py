@@ -20,7 +20,7 @@ def site(
     ] = o.TIMEOUT,
 ) -> None:
     """Write the workbench as a static site. It needs Node.js with npm, and a network the first time."""
-    from dicewright.cli.watch import watched
+    from dicewright.cli.watchdog import watched
     from dicewright.web.site.building import build_site
 
     with watched(0):

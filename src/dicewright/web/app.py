@@ -25,10 +25,10 @@ from dicewright.web import answer_models
 from dicewright.web.guards import Guards, refused
 from dicewright.web.request_models import ExplainBody, OddsBody, RollBody, check_page_body, unreadable
 from dicewright.web.supervisor import Allowance, Supervisor
-from dicewright.workbench import jobs
+from dicewright.workbench import route_work
 from dicewright.workbench.handler import handle
 from dicewright.workbench.refusals import Refusal, error_json
-from dicewright.workbench.shelf import Shelf
+from dicewright.workbench.served_files import Shelf
 from dicewright.workbench.wording import page_error
 from dicewright.workers.child import Job
 
@@ -74,7 +74,7 @@ def make_app(shelf: Shelf, allowance: Allowance) -> FastAPI:
 async def _warn_of_broken_files(shelf: Shelf, supervisor: Supervisor) -> None:
     for name in shelf.names():
         try:
-            await supervisor.run(partial(jobs.entries_of, shelf.target(name), name))
+            await supervisor.run(partial(route_work.entries_of, shelf.target(name), name))
         except Refusal:
             return
         except DicewrightError as error:
@@ -84,7 +84,7 @@ async def _warn_of_broken_files(shelf: Shelf, supervisor: Supervisor) -> None:
 @api.post("/odds", response_model=answer_models.OddsAnswer, operation_id="odds")
 async def odds(body: OddsBody, request: Request) -> Response:
     """The exact odds of every outcome, as `dicewright odds --format json` gives them."""
-    return await _answer(request, partial(jobs.odds, body.question(request.app.state.shelf)))
+    return await _answer(request, partial(route_work.odds, body.question(request.app.state.shelf)))
 
 
 @api.post("/solve", response_model=answer_models.SolveAnswer, operation_id="solve")
@@ -93,7 +93,7 @@ async def solve(body: OddsBody, request: Request) -> Response:
     if body.maximize is None and body.minimize is None and body.goal is None:
         raise DicewrightError("solving needs one objective", hint="give either maximize or minimize, or a goal")
     question = replace(body.question(request.app.state.shelf), advised=True)
-    return await _answer(request, partial(jobs.odds, question))
+    return await _answer(request, partial(route_work.odds, question))
 
 
 @api.post("/roll", response_model=answer_models.RollAnswer, operation_id="roll")
@@ -104,13 +104,13 @@ async def roll(body: RollBody, request: Request) -> Response:
     if body.answers and body.seed is None and body.dice is None:
         raise DicewrightError("answers belong to one roll", hint="send the seed that came with the decision")
     question = body.question(request.app.state.shelf)
-    return await _answer(request, partial(jobs.roll, question, body.times, body.dice, body.answers))
+    return await _answer(request, partial(route_work.roll, question, body.times, body.dice, body.answers))
 
 
 @api.post("/explain", response_model=answer_models.Descriptions, operation_id="explain")
 async def explain(body: ExplainBody, request: Request) -> Response:
     """A mechanic's rule, parameters, decisions, fields and rulings."""
-    return await _answer(request, partial(jobs.explain, body.question(request.app.state.shelf)))
+    return await _answer(request, partial(route_work.explain, body.question(request.app.state.shelf)))
 
 
 @api.get("/list", response_model=answer_models.Descriptions, operation_id="list", name="list")
@@ -120,13 +120,13 @@ async def gallery(request: Request) -> Response:
     entries: list[Json] = []
     for name in shelf.names():
         try:
-            entries += await _run(request, partial(jobs.entries_of, shelf.target(name), name))
+            entries += await _run(request, partial(route_work.entries_of, shelf.target(name), name))
         except Refusal:
             raise
         except DicewrightError as error:
             nothing: Json = {"summary": "", "details": [], "rulings": [], "parameters": []}
             entries.append({"name": name, **nothing, "game": name, "title": name, "error": error_json(error)})
-    return Response(jobs.body_of(entries + await _run(request, jobs.built_ins)), media_type=_JSON)
+    return Response(route_work.body_of(entries + await _run(request, route_work.built_ins)), media_type=_JSON)
 
 
 @page.get("/")

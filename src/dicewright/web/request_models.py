@@ -9,7 +9,7 @@ from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.text import shorten, suggest
 from dicewright.study.questions import Question
 from dicewright.workbench.request_bodies import Variant, ViewBody
-from dicewright.workbench.shelf import Shelf
+from dicewright.workbench.served_files import Shelf
 
 
 def _plain(value: Any, depth: int = 2) -> Any:

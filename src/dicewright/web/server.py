@@ -13,7 +13,7 @@ import uvicorn
 from dicewright.basics.errors import DicewrightError
 from dicewright.web.app import make_app
 from dicewright.web.supervisor import Allowance
-from dicewright.workbench.shelf import Shelf
+from dicewright.workbench.served_files import Shelf
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8366

@@ -2,7 +2,7 @@
 
 import gc
 
-from dicewright.workbench import jobs
+from dicewright.workbench import route_work
 
-jobs.warm_up()
+route_work.warm_up()
 gc.freeze()  # Forked workers then go on sharing these pages.

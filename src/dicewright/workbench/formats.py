@@ -10,8 +10,8 @@ from dicewright.report.caveats import shared_conditions
 from dicewright.report.chart_style import heading_of, words
 from dicewright.report.exports import as_csv
 from dicewright.report.json_results import Json, dump, result_json
-from dicewright.workbench.jobs import body_of
 from dicewright.workbench.offers import fields_in, objectives_in
+from dicewright.workbench.route_work import body_of
 from dicewright.workbench.views import NothingToShow, View, ViewRequest, view_of
 from dicewright.workbench.wording import reworded
 

@@ -19,7 +19,7 @@ from dicewright.workbench.lineup import SentVariant
 from dicewright.workbench.offers import objectives_in
 from dicewright.workbench.refusals import Refusal
 from dicewright.workbench.request_bodies import Variant, ViewBody
-from dicewright.workbench.shelf import Shelf
+from dicewright.workbench.served_files import Shelf
 from dicewright.workbench.tray import tray_json
 from dicewright.workbench.views import ViewRequest
 

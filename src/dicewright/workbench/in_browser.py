@@ -9,10 +9,10 @@ from typing import Any
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.files import decode
 from dicewright.report.json_results import dump
-from dicewright.workbench import jobs
+from dicewright.workbench import route_work
 from dicewright.workbench.handler import attempt, handle
 from dicewright.workbench.refusals import error_json, status_of
-from dicewright.workbench.shelf import Shelf
+from dicewright.workbench.served_files import Shelf
 from dicewright.workbench.wording import page_error
 
 NEEDS_THE_REST = 0
@@ -45,8 +45,10 @@ class Handler:
 
     def gallery(self) -> tuple[int, bytes]:
         def listed() -> bytes:
-            own = [entry for name in self._shelf.names() for entry in jobs.entries_of(self._shelf.target(name), name)]
-            return jobs.body_of(own + jobs.built_ins())
+            own = [
+                entry for name in self._shelf.names() for entry in route_work.entries_of(self._shelf.target(name), name)
+            ]
+            return route_work.body_of(own + route_work.built_ins())
 
         def worded(error: DicewrightError) -> dict[str, Any]:
             # Reading a file hides its cause from tracebacks, but not from here.

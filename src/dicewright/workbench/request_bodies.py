@@ -12,7 +12,7 @@ from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.text import shorten
 from dicewright.loading.targets import Target, is_notation, names_a_file
 from dicewright.study.questions import Question, names_in, pins_of
-from dicewright.workbench.shelf import Shelf
+from dicewright.workbench.served_files import Shelf
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from dicewright.rules.decisions import Decision
 from dicewright.study.labels import settings_text
 from dicewright.study.questions import Question
 from dicewright.study.rolling import RollResult
-from dicewright.workbench.asking import Asker, Waiting, roller_for
 from dicewright.workbench.kept_results import past_idle_pins
+from dicewright.workbench.paused_plays import Asker, Waiting, roller_for
 from dicewright.workbench.wording import page_error
 
 _MOST_DICE = 300

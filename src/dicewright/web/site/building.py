@@ -16,7 +16,7 @@ from dicewright.web.policy import PAGE_POLICY
 from dicewright.web.site.folders import made_by_us, write_site
 from dicewright.web.site.packs import files_in, pack, python_packs
 from dicewright.web.site.runtime import digest, fetch_runtime, program, run
-from dicewright.workbench.shelf import Shelf
+from dicewright.workbench.served_files import Shelf
 
 _HERE = Path(__file__).parent
 # A static host sends no policy. This one is in the page, and a worker made from a blob inherits it.

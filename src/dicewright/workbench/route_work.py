@@ -13,7 +13,7 @@ from dicewright.study.answering import answer
 from dicewright.study.questions import Question
 from dicewright.study.rolling import Roller
 from dicewright.study.sweeps import run_sweep
-from dicewright.workbench.asking import roll_asking
+from dicewright.workbench.paused_plays import roll_asking
 
 
 def warm_up() -> None:

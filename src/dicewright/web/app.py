@@ -28,7 +28,7 @@ from dicewright.web.supervisor import Allowance, Supervisor
 from dicewright.workbench import route_work
 from dicewright.workbench.handler import handle
 from dicewright.workbench.refusals import Refusal, error_json
-from dicewright.workbench.served_files import Shelf
+from dicewright.workbench.served_files import ServedFiles
 from dicewright.workbench.wording import page_error
 from dicewright.workers.child import Job
 
@@ -45,11 +45,11 @@ api = APIRouter(
 page = APIRouter(include_in_schema=False)
 
 
-def make_app(shelf: Shelf, allowance: Allowance) -> FastAPI:
+def make_app(served: ServedFiles, allowance: Allowance) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.supervisor = Supervisor(allowance)
-        checking = asyncio.create_task(_warn_of_broken_files(shelf, app.state.supervisor))
+        checking = asyncio.create_task(_warn_of_broken_files(served, app.state.supervisor))
         try:
             yield
         finally:
@@ -58,7 +58,7 @@ def make_app(shelf: Shelf, allowance: Allowance) -> FastAPI:
 
     # FastAPI's own documentation pages load their scripts from another host.
     app = FastAPI(title="Dicewright", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None)
-    app.state.shelf, app.state.importable = shelf, shelf.importable()
+    app.state.served, app.state.importable = served, served.importable()
     app.include_router(api)
     app.include_router(page)
     # Windows takes these from its registry, where they are often wrong; a browser then refuses the module.
@@ -71,10 +71,10 @@ def make_app(shelf: Shelf, allowance: Allowance) -> FastAPI:
     return app
 
 
-async def _warn_of_broken_files(shelf: Shelf, supervisor: Supervisor) -> None:
-    for name in shelf.names():
+async def _warn_of_broken_files(served: ServedFiles, supervisor: Supervisor) -> None:
+    for name in served.names():
         try:
-            await supervisor.run(partial(route_work.entries_of, shelf.target(name), name))
+            await supervisor.run(partial(route_work.entries_of, served.target(name), name))
         except Refusal:
             return
         except DicewrightError as error:
@@ -84,7 +84,7 @@ async def _warn_of_broken_files(shelf: Shelf, supervisor: Supervisor) -> None:
 @api.post("/odds", response_model=answer_models.OddsAnswer, operation_id="odds")
 async def odds(body: OddsBody, request: Request) -> Response:
     """The exact odds of every outcome, as `dicewright odds --format json` gives them."""
-    return await _answer(request, partial(route_work.odds, body.question(request.app.state.shelf)))
+    return await _answer(request, partial(route_work.odds, body.question(request.app.state.served)))
 
 
 @api.post("/solve", response_model=answer_models.SolveAnswer, operation_id="solve")
@@ -92,7 +92,7 @@ async def solve(body: OddsBody, request: Request) -> Response:
     """Best play for the objective in `maximize` or `minimize`, or for a `goal` that the rule names."""
     if body.maximize is None and body.minimize is None and body.goal is None:
         raise DicewrightError("solving needs one objective", hint="give either maximize or minimize, or a goal")
-    question = replace(body.question(request.app.state.shelf), advised=True)
+    question = replace(body.question(request.app.state.served), advised=True)
     return await _answer(request, partial(route_work.odds, question))
 
 
@@ -103,24 +103,24 @@ async def roll(body: RollBody, request: Request) -> Response:
         raise DicewrightError("answers belong to one roll, not several", hint="leave out either times or answers")
     if body.answers and body.seed is None and body.dice is None:
         raise DicewrightError("answers belong to one roll", hint="send the seed that came with the decision")
-    question = body.question(request.app.state.shelf)
+    question = body.question(request.app.state.served)
     return await _answer(request, partial(route_work.roll, question, body.times, body.dice, body.answers))
 
 
 @api.post("/explain", response_model=answer_models.Descriptions, operation_id="explain")
 async def explain(body: ExplainBody, request: Request) -> Response:
     """A mechanic's rule, parameters, decisions, fields and rulings."""
-    return await _answer(request, partial(route_work.explain, body.question(request.app.state.shelf)))
+    return await _answer(request, partial(route_work.explain, body.question(request.app.state.served)))
 
 
 @api.get("/list", response_model=answer_models.Descriptions, operation_id="list", name="list")
 async def gallery(request: Request) -> Response:
     """The mechanics of the server's files, then the built-ins. A file that cannot be read has an `error`."""
-    shelf: Shelf = request.app.state.shelf
+    served: ServedFiles = request.app.state.served
     entries: list[Json] = []
-    for name in shelf.names():
+    for name in served.names():
         try:
-            entries += await _run(request, partial(route_work.entries_of, shelf.target(name), name))
+            entries += await _run(request, partial(route_work.entries_of, served.target(name), name))
         except Refusal:
             raise
         except DicewrightError as error:
@@ -138,7 +138,7 @@ async def index() -> Response:
 async def ask(route: str, request: Request) -> Response:
     body = await request.body()
     check_page_body(route, body)
-    answer = await _run(request, partial(handle, route, body, request.app.state.shelf))
+    answer = await _run(request, partial(handle, route, body, request.app.state.served))
     # The page knows what it asked for: JSON, or a file to download.
     return Response(answer, media_type="application/octet-stream")
 
@@ -146,7 +146,7 @@ async def ask(route: str, request: Request) -> Response:
 @page.get("/page/files")
 async def files(request: Request) -> dict[str, str]:
     """The page asks this often, to hear of a save."""
-    return {"stamp": request.app.state.shelf.stamp()}
+    return {"stamp": request.app.state.served.stamp()}
 
 
 @page.get("/page/vega.js")
@@ -161,7 +161,7 @@ async def _answer(request: Request, job: Job) -> Response:
 async def _run(request: Request, job: Job) -> Any:
     """The job's result, unless the client hangs up first: then the job is called off."""
     state = request.app.state
-    if (importable := state.shelf.importable()) != state.importable:
+    if (importable := state.served.importable()) != state.importable:
         state.importable = importable
         state.supervisor.pool.renew()
     work, hung_up = asyncio.create_task(state.supervisor.run(job)), asyncio.create_task(_hang_up(request))

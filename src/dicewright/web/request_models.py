@@ -9,7 +9,7 @@ from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.text import shorten, suggest
 from dicewright.study.questions import Question
 from dicewright.workbench.request_bodies import Variant, ViewBody
-from dicewright.workbench.served_files import Shelf
+from dicewright.workbench.served_files import ServedFiles
 
 
 def _plain(value: Any, depth: int = 2) -> Any:
@@ -44,8 +44,8 @@ class ExplainBody(BaseModel):
     choices: dict[Text, Value] = Field({}, description="Pinned decisions: an option, max or min.")
     policies: dict[Text, Text] = Field({}, description="Decisions pinned to expressions over the rule's variables.")
 
-    def question(self, shelf: Shelf) -> Question:
-        return Variant(**self.model_dump(exclude={"times", "dice"})).question(shelf)
+    def question(self, served: ServedFiles) -> Question:
+        return Variant(**self.model_dump(exclude={"times", "dice"})).question(served)
 
 
 class _Played(ExplainBody):

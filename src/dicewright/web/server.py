@@ -13,7 +13,7 @@ import uvicorn
 from dicewright.basics.errors import DicewrightError
 from dicewright.web.app import make_app
 from dicewright.web.supervisor import Allowance
-from dicewright.workbench.served_files import Shelf
+from dicewright.workbench.served_files import ServedFiles
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8366
@@ -22,7 +22,7 @@ DEFAULT_PORT = 8366
 def run_workbench(files: Sequence[str], port: int | None, *, open_browser: bool, timeout: float) -> None:
     """Serve until interrupted. A `timeout` of 0 lets a request take any time."""
     threading.stack_size(2**20)  # Each worker needs four threads here, whose stacks count against a memory limit.
-    app = make_app(Shelf(files), Allowance(timeout=timeout))
+    app = make_app(ServedFiles(files), Allowance(timeout=timeout))
     with listen(port) as listener:
         address = f"http://{HOST}:{listener.getsockname()[1]}/"
 

@@ -89,7 +89,7 @@ def _page_json(view: View) -> Json:
             {"about": pin.about, "colours": pin.colours, "problem": pin.error and pin.error.message}
             for pin in (view.lineup.pins if view.lineup else ())
         ],
-        "twin": view.lineup and view.lineup.twin,
+        "twin": view.lineup and view.lineup.same_pin,
     }
 
 

@@ -19,7 +19,7 @@ from dicewright.workbench.lineup import SentVariant
 from dicewright.workbench.offers import objectives_in
 from dicewright.workbench.refusals import Refusal
 from dicewright.workbench.request_bodies import Variant, ViewBody
-from dicewright.workbench.served_files import Shelf
+from dicewright.workbench.served_files import ServedFiles
 from dicewright.workbench.tray import tray_json
 from dicewright.workbench.views import ViewRequest
 
@@ -28,14 +28,14 @@ Body = TypeVar("Body", Variant, ViewBody)
 _MOST_VARIANTS = 12
 
 
-def handle(route: str, body: bytes, shelf: Shelf) -> bytes:
+def handle(route: str, body: bytes, served: ServedFiles) -> bytes:
     given = json.loads(body)
     if route == "view":
-        return _view(_read(ViewBody, given | {"variants": [_read(Variant, one) for one in given["variants"]]}), shelf)
+        return _view(_read(ViewBody, given | {"variants": [_read(Variant, one) for one in given["variants"]]}), served)
     if route not in _OF_ONE_VARIANT:
         raise Refusal(f"the page has no request called {shorten(route)}", 404, hint="reload the page")
     variant = _read(Variant, given)
-    return dump(_OF_ONE_VARIANT[route](variant.question(shelf), variant)).encode()
+    return dump(_OF_ONE_VARIANT[route](variant.question(served), variant)).encode()
 
 
 def _read(kind: type[Body], given: Json) -> Body:
@@ -60,9 +60,9 @@ def out_of_memory() -> DicewrightError:
     return limits.over("memory", "more", "what one request may use", limits.SIMULATE)
 
 
-def _view(body: ViewBody, shelf: Shelf) -> bytes:
+def _view(body: ViewBody, served: ServedFiles) -> bytes:
     def question(variant: Variant) -> Question:
-        return without_defaults(variant.question(shelf))
+        return without_defaults(variant.question(served))
 
     if not 0 < len(body.variants) <= _MOST_VARIANTS:
         raise DicewrightError(f"a view has from 1 to {_MOST_VARIANTS} variants", hint="remove some pins")

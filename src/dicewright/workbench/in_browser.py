@@ -12,7 +12,7 @@ from dicewright.report.json_results import dump
 from dicewright.workbench import route_work
 from dicewright.workbench.handler import attempt, handle
 from dicewright.workbench.refusals import error_json, status_of
-from dicewright.workbench.served_files import Shelf
+from dicewright.workbench.served_files import ServedFiles
 from dicewright.workbench.wording import page_error
 
 NEEDS_THE_REST = 0
@@ -27,7 +27,7 @@ class Handler:
     """`waiting` names the modules that are not loaded until a request wants one of them."""
 
     def __init__(self, paths: Sequence[str], waiting: Sequence[str]) -> None:
-        self._shelf, self._waiting = Shelf(paths, runs_python=True), set(waiting)
+        self._served, self._waiting = ServedFiles(paths, runs_python=True), set(waiting)
         sys.meta_path.append(self)
 
     def find_spec(self, name: str, *_: object) -> None:
@@ -40,13 +40,15 @@ class Handler:
         sys.path_importer_cache.clear()
 
     def answer(self, route: str, body: str) -> tuple[int, bytes]:
-        job = partial(_opened, body) if route == "decode" else partial(handle, route, body.encode(), self._shelf)
+        job = partial(_opened, body) if route == "decode" else partial(handle, route, body.encode(), self._served)
         return _answered(job, page_error)
 
     def gallery(self) -> tuple[int, bytes]:
         def listed() -> bytes:
             own = [
-                entry for name in self._shelf.names() for entry in route_work.entries_of(self._shelf.target(name), name)
+                entry
+                for name in self._served.names()
+                for entry in route_work.entries_of(self._served.target(name), name)
             ]
             return route_work.body_of(own + route_work.built_ins())
 

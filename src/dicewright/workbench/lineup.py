@@ -36,7 +36,7 @@ class Entry:
 
 
 class Lineup:
-    """While the rule in hand is the same as a pin, its `twin`, that pin stands for it and stays in its place."""
+    """While the rule in hand is the same as a pin, that `same_pin` stands for it and stays in its place."""
 
     def __init__(self, asked: Sequence[SentVariant]) -> None:
         *pins, hand = asked
@@ -46,8 +46,8 @@ class Lineup:
         own = Entry(hand.name, _shown(question, wholes))
         self.pins = list(map(_pinned, pins))
         same = (at for at, pin in enumerate(self.pins) if pin.results and _spelling(pin) == _spelling(own))
-        self.twin = next(same, None)
-        self.entries = [*self.pins, own] if self.twin is None else self.pins
+        self.same_pin = next(same, None)
+        self.entries = [*self.pins, own] if self.same_pin is None else self.pins
         self.results = [result for entry in self.entries for result in entry.results]
         self._give_colours()
 

@@ -12,7 +12,7 @@ from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.text import shorten
 from dicewright.loading.targets import Target, is_notation, names_a_file
 from dicewright.study.questions import Question, names_in, pins_of
-from dicewright.workbench.served_files import Shelf
+from dicewright.workbench.served_files import ServedFiles
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,11 @@ class Variant:
     answers: list[Any] | None = None
     label: str = ""
 
-    def question(self, shelf: Shelf) -> Question:
+    def question(self, served: ServedFiles) -> Question:
         if self.maximize is not None and self.minimize is not None:
             raise DicewrightError("there can be only one objective", hint="give either maximize or minimize")
         return Question(
-            self._target(shelf),
+            self._target(served),
             self.parameters,
             pins_of(self.choices, self.policies),
             tuple(dict.fromkeys(text.strip() for text in self.show)),
@@ -60,16 +60,16 @@ class Variant:
             seed=_whole("seed", self.seed, 0),
         )
 
-    def _target(self, shelf: Shelf) -> Target:
+    def _target(self, served: ServedFiles) -> Target:
         if self.python is not None:
-            return shelf.typed(self.python, self.target.strip())
+            return served.typed(self.python, self.target.strip())
         if self.notation is not None:
-            return _typed_notation(self.notation.strip(), self.dialect, shelf)
+            return _typed_notation(self.notation.strip(), self.dialect, served)
         if self.anydice is None and self.abilities is None:
             if not self.target.strip():
                 hint = 'send, say, {"target": "4d6kh3"}; or text as `anydice` or `abilities`'
                 raise DicewrightError("the request names no target", place=Place("target"), hint=hint)
-            return shelf.target(self.target, self.dialect)
+            return served.target(self.target, self.dialect)
         if self.dialect:
             raise DicewrightError("a dialect applies only to dice notation", hint="leave it out for this target")
         if self.anydice is None:
@@ -93,9 +93,9 @@ class ViewBody:
     format: Literal["page", "csv", "chart", "json"] = "page"
 
 
-def _typed_notation(text: str, dialect: str | None, shelf: Shelf) -> Target:
+def _typed_notation(text: str, dialect: str | None, served: ServedFiles) -> Target:
     try:
-        return shelf.target(text, dialect)
+        return served.target(text, dialect)
     except DicewrightError:
         if is_notation(text) and not names_a_file(text):
             raise

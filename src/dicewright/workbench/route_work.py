@@ -2,26 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from importlib import import_module
 from typing import Any
 
-from dicewright.loading.catalog import GAMES, all_built_ins, mechanics_of
+from dicewright.loading.catalog import GAMES, mechanics_of
 from dicewright.loading.targets import Target
 from dicewright.report.descriptions import explain_json, summary_json
 from dicewright.report.json_results import Json, document, dump, result_json, roll_json
-from dicewright.study.answering import answer
 from dicewright.study.questions import Question
 from dicewright.study.rolling import Roller
 from dicewright.study.sweeps import run_sweep
 from dicewright.workbench.paused_plays import roll_asking
-
-
-def warm_up() -> None:
-    """Load the games and build the parsers before the first request needs them."""
-    import_module("dicewright.workbench.handler")
-    all_built_ins()
-    answer(Question(Target("notation", "d6"), where="value > 1"))
-    answer(Question(Target("anydice", text="output d6")))
 
 
 def body_of(results: Iterable[Json]) -> bytes:

@@ -26,7 +26,7 @@ _ENDINGS = (".py", ".toml", *ANYDICE_ENDINGS, *TABLE_ENDINGS)
 _TYPED = "your Python"
 
 
-class Shelf:
+class ServedFiles:
     """Files are read again for every request, so an answer is always of the latest save."""
 
     def __init__(self, paths: Sequence[str], *, runs_python: bool = False) -> None:

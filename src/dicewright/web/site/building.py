@@ -16,7 +16,7 @@ from dicewright.web.policy import PAGE_POLICY
 from dicewright.web.site.folders import made_by_us, write_site
 from dicewright.web.site.packs import files_in, pack, python_packs
 from dicewright.web.site.runtime import digest, fetch_runtime, program, run
-from dicewright.workbench.served_files import Shelf
+from dicewright.workbench.served_files import ServedFiles
 
 _HERE = Path(__file__).parent
 # A static host sends no policy. This one is in the page, and a worker made from a blob inherits it.
@@ -29,7 +29,7 @@ def build_site(folder: str, paths: Sequence[str], timeout: float) -> list[str]:
     place = Path(folder).expanduser().resolve()
     try:
         made_by_us(place)
-        shown, texts = _published(Shelf(paths).paths)
+        shown, texts = _published(ServedFiles(paths).paths)
         write_site(place, _site_files(shown, texts, timeout))
     except OSError as error:
         hint = "check that there is room, and that you may write there"

@@ -41,7 +41,7 @@ def ordinary(random: Random) -> tuple:
     """A kind, a route, a body, and a check of the answer. The numbers vary, so that caches do not do the work."""
     n, sides = random.randint(1, 20), random.choice([4, 6, 8, 10, 12])
     expected = Fraction(n * (sides + 1), 2)
-    check = {"target": "total_effect.dice", "parameters": {"escalation": n}, "show": "total"}
+    check = {"target": "total_effect.dice", "parameters": {"escalation": n}, "show": ["total"]}
     return random.choice(
         [
             ("built-in", "/api/odds", check, lambda got: mean(got) == Fraction(21, 2) + n),

@@ -143,7 +143,7 @@ class Pool:
             worker.end()
 
     def _next_task(self, worker: "_Worker", generation: int) -> Task | None:
-        """It goes to the worker that was busy last. None if this one has had its day."""
+        """It goes to the worker that was busy last. None if this one must end."""
         with self._changed:
             while True:
                 self._wait(lambda: generation != self._generation or (bool(self._waiting) and self._idle[-1] is worker))

@@ -1,9 +1,12 @@
 """The one graph of chance, decision and end nodes. Odds flow forward through it, and best play works back."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from dicewright.engine.moves import HOPS, Mover, Undecided
+from dicewright.engine.shortcuts import Shortcuts
 from dicewright.engine.states import CUT, NEVER, Move, Region, State
 from dicewright.probability.chains import Chance
 from dicewright.rules.decisions import Decision
@@ -60,6 +63,7 @@ class Graph:
         self._layer_end = 1
         self.start, self._length = start, len(start)
         self.has_looked_ahead = False
+        self._shortcuts: defaultdict[Any, Shortcuts] = defaultdict(partial(Shortcuts, mover))
 
     def begin(self) -> None:
         self._add(self.mover.settle(self.start))
@@ -70,7 +74,7 @@ class Graph:
 
     def grow(self, count: int) -> None:
         """Work out that many more nodes, or fewer if they have many edges."""
-        nodes, states, index = self.nodes, self.states, self.index
+        nodes, states, index, shortcuts = self.nodes, self.states, self.index, self._shortcuts
         settle, find, add, shared = self.mover.settle, index.get, self._add, self.mover.shared
         last, budget = self.done + count, shared.spent + 50 * count
         while self.done < len(nodes) and self.done < last and shared.spent < budget:
@@ -84,9 +88,13 @@ class Graph:
                 if move is None:
                     nodes[at] = End(state)
                 else:
+                    if len(move.outcomes) > 1:
+                        move = shortcuts[state[-1], len(state)].longer(state, move)
                     before, targets = state[: move.start], []
                     for pick, values in move.outcomes:
-                        onward = settle(before + pick(values + state))
+                        onward = before + pick(values + state)
+                        if not onward[-1].branches:
+                            onward = settle(onward)
                         target = find(onward)
                         targets.append(add(onward) if target is None else target)
                     nodes[at] = (

@@ -15,7 +15,7 @@ from dicewright.engine.programs import Setting
 from dicewright.engine.replay import Interrupt, Pause, Replay, Tape
 from dicewright.engine.shared import Shared, kept
 from dicewright.engine.showing import variables_text
-from dicewright.engine.states import BACK, KEPT, STEP, TAPE, Move, Outcome, State, Step, frames_of
+from dicewright.engine.states import BACK, KEPT, STEP, TAPE, Absent, Move, Outcome, State, Step, frames_of
 from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
 from dicewright.rules.runner import current
@@ -23,6 +23,7 @@ from dicewright.rules.runner import current
 HOPS = 12
 _HOPS = range(HOPS)
 _MOST_MOVES = 100_000
+_MOST_SETTLED = 30_000
 _MOVE_COST = 25
 _CHECKED_FIRST, _CHECKED_EVERY = 3, 64
 
@@ -84,18 +85,26 @@ class Mover:
         self.any_shared = self.any_rolls = False
         self._plain_replay = _OnePath(shared)
         self._looks: dict[Any, Move] = {}
+        self._settled: dict[State, State] = {}
         self._tidied: dict[Any, Outcome] = {}
 
     def forget(self) -> None:
         self._looks.clear()
+        self._settled.clear()
 
     def settle(self, state: State) -> State:
         """The state after the steps that have just one outcome. They make no state of their own."""
+        passed = []
         for _ in _HOPS:
             step = state[-1]
             if step.fastest:
                 try:
                     state = step.fastest(state)
+                    continue
+                except Absent:
+                    state, before = _run_on(state), state
+                    if state is before:
+                        break
                     continue
                 except Exception:  # A value can change, or the rule is at fault: smaller steps will tell.
                     if step.fastest is not step.fast:
@@ -103,13 +112,22 @@ class Mover:
                         continue
             if step.branches:
                 break
+            if settled := self._settled.get(state):
+                state = settled
+                break
             move = step.cache.get(step.inputs(state))
             if type(move) is not Move:
                 move = self.move(state)
                 if move is None or step.branches:
                     break
+            passed.append(state)
             pick, values = move.outcomes[0]
             state = state[: move.start] + pick(values + state)
+        if passed:
+            if len(self._settled) > _MOST_SETTLED:
+                self._settled.clear()
+            for earlier in passed:
+                self._settled[earlier] = state
         return state
 
     def move(self, state: State) -> Move | None:
@@ -137,13 +155,13 @@ class Mover:
                 continue
             if wider is None and KEPT in key:
                 return None
-            mates = _with_mates(state, slots)
+            mates = with_mates(state, slots)
             if len(mates) > len(slots):
                 cache[key] = _Wider(mates, itemgetter(*mates), {})
                 continue
             sampled = self.shared.sampled
             try:
-                move = work(_blanked(state, slots, step.size))
+                move = work(blanked(state, slots, step.size))
             except _Needs:
                 if wider and wider.slots is None:
                     return None
@@ -214,7 +232,7 @@ class Mover:
             return None
         self.shared.spent += _MOVE_COST
         self._after_running(setting)
-        return Move(-len(blank), [_outcome(len(blank), _run_on(end))], (1,), 1)
+        return Move(-len(blank), [outcome_of(len(blank), _run_on(end))], (1,), 1)
 
     def _explored(self, blank: State, run: Callable[[Replay], Any], script: Any = ()) -> Replay:
         step = blank[-1]
@@ -287,7 +305,7 @@ class Mover:
             move = None if tape or setting.uncut else self.move(state)
             if move and len(move.outcomes) == 1 and not (move.capped or move.decision):
                 state = move.state_after(state, 0)
-            outcomes.append(_outcome(len(blank), state))
+            outcomes.append(outcome_of(len(blank), state))
         return Move(-len(blank), outcomes, (), 0, 0, decision)
 
     def look(self, state: State) -> Move | None:
@@ -300,7 +318,7 @@ class Mover:
         unseen = [place for place, slot in enumerate(state, -len(state)) if type(slot) is Frozen and slot.group.unseen]
         if not unseen:
             return None
-        blank = _blanked(state, unseen, state[-1].size)
+        blank = blanked(state, unseen, state[-1].size)
         move = self._looks.get(blank)
         if move is None:
             freezer = state[-1].program.setting.freezer
@@ -329,12 +347,12 @@ class Mover:
 
     def _refrozen(self, state: State, slots: list[int]) -> State:
         step = next(step for end, step in frames_of(state) if end - len(state) > slots[0])
-        blank = _blanked(state, slots, 0)
+        blank = blanked(state, slots, 0)
         if blank not in self._tidied:
             setting = step.program.setting
             replay = Replay(self.shared, setting.call)
             tidied = setting.freezer.freeze(Thawing(replay).thaw(blank), replay)
-            kept(self._tidied, blank, _outcome(len(blank), tidied), _MOST_MOVES)
+            kept(self._tidied, blank, outcome_of(len(blank), tidied), _MOST_MOVES)
         pick, values = self._tidied[blank]
         return state[: -len(blank)] + pick(values + state)
 
@@ -373,7 +391,7 @@ def _own_frames(state: State) -> State:
     return state[start:]
 
 
-def _with_mates(state: State, slots: Sequence[int]) -> tuple[int, ...]:
+def with_mates(state: State, slots: Sequence[int]) -> tuple[int, ...]:
     """The slots, and those that may hold the rest of their groups."""
     found = set(slots)
     for slot in slots:
@@ -383,7 +401,7 @@ def _with_mates(state: State, slots: Sequence[int]) -> tuple[int, ...]:
     return tuple(sorted(found))
 
 
-def _blanked(state: State, slots: Iterable[int], size: int) -> State:
+def blanked(state: State, slots: Iterable[int], size: int) -> State:
     """The end of the state, from the caller's last two slots on, with only these slots and the step filled in."""
     blank = [KEPT] * max(size + 2, -min(slots, default=0))
     for slot in slots:
@@ -396,14 +414,13 @@ def move_to(blank: State, ends: dict[State, int], total: int, capped: Any = 0) -
     """The move to these ends, whose `KEPT` slots stay as they are in the state that the blank came from."""
     common = gcd(total, *ends.values())
     weights = tuple([weight // common for weight in ends.values()])
-    return Move(-len(blank), [_outcome(len(blank), end) for end in ends], weights, total // common, capped)
+    return Move(-len(blank), [outcome_of(len(blank), end) for end in ends], weights, total // common, capped)
 
 
-def _outcome(span: int, end: State) -> Outcome:
-    return _picker(span, tuple([slot is KEPT for slot in end])), tuple([slot for slot in end if slot is not KEPT])
+def outcome_of(span: int, end: State) -> Outcome:
+    return _picker(span, tuple([slot is KEPT for slot in end])), end
 
 
 @lru_cache(maxsize=1024)
 def _picker(span: int, stays: tuple[bool, ...]) -> Callable[[State], State]:
-    fresh = iter(range(len(stays)))
-    return itemgetter(*[place - span if stay else next(fresh) for place, stay in enumerate(stays)])
+    return itemgetter(*[place - span if stay else place for place, stay in enumerate(stays)])

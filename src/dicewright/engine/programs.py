@@ -19,7 +19,7 @@ from dicewright.engine.cutting.layout import Layout
 from dicewright.engine.freezing import Constant, Freezer
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
-from dicewright.engine.states import BACK, STEP, TAPE, Region, State, Step
+from dicewright.engine.states import BACK, KEPT, STEP, TAPE, Absent, Region, State, Step
 from dicewright.rules.parameters import Parameter
 from dicewright.rules.rolls import Roll
 from dicewright.rules.rule import Call, is_restart
@@ -366,7 +366,7 @@ def _thaw(slot: Any) -> Any:
         return slot.value
     if type(slot) in OWN_KEY:
         return slot
-    raise Changeable
+    raise Absent if slot is KEPT else Changeable
 
 
 def _checker(parameter: Parameter, call: Call) -> Callable[[Any], Any]:

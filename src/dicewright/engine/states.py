@@ -57,6 +57,10 @@ BOTTOM: State = (None, KEPT)
 """What lies under the first frame. The result comes back to its first slot."""
 
 
+class Absent(Exception):
+    """A step needs a slot that is `KEPT`."""
+
+
 @dataclass(eq=False)
 class Region:
     """A loop, an `if` or a whole helper that can be worked out on its own. `steps` is None for a helper.

@@ -1,0 +1,66 @@
+"""A move together with the plain steps after it, shared by the states that differ only in what those do not read.
+
+When an ogre strikes, the same hero falls whatever the ogre's own hit points. So those steps are taken once with the
+hit points `KEPT`, and not once for each of them. Which slots to keep out is learnt from the states so far.
+"""
+
+from collections.abc import Callable
+from operator import itemgetter
+from typing import Any
+
+from dicewright.engine.moves import Mover, blanked, move_to, outcome_of, with_mates
+from dicewright.engine.states import STEP, Move, State
+
+_SAMPLE = 400
+_REUSES = 4
+_MOST_KEPT = 1_000
+
+
+class Shortcuts:
+    """For the states of one length at one step of a graph. `_slots` are those with few values among them."""
+
+    def __init__(self, mover: Mover) -> None:
+        self._mover = mover
+        self._states: list[State] = []
+        self._next_lesson = 3
+        self._slots: list[int] = []
+        self._inputs: Callable[[State], Any] | None = None
+        self._known: dict[Any, tuple[Move, Move]] = {}
+
+    def longer(self, state: State, move: Move) -> Move:
+        self._states.append(state)
+        if len(self._states) == self._next_lesson:
+            self._next_lesson *= 4
+            self._learn()
+        if self._inputs is None:
+            return move
+        key = id(move), self._inputs(state)
+        known = self._known.get(key)
+        if known is None:
+            if len(self._known) >= _MOST_KEPT or len(with_mates(state, self._slots)) > len(self._slots):
+                return move
+            # The entry holds on to `move`, so that its id cannot pass to another.
+            known = self._known[key] = move, self._taken_further(blanked(state, self._slots, len(state) - 2), move)
+        return known[1]
+
+    def _taken_further(self, blank: State, move: Move) -> Move:
+        reached = [self._mover.settle(move.state_after(blank, index)) for index in range(len(move.outcomes))]
+        if move.decision:
+            return move._replace(start=-len(blank), outcomes=[outcome_of(len(blank), end) for end in reached])
+        ends = dict.fromkeys(reached, 0)
+        for end, weight in zip(reached, move.weights, strict=True):
+            ends[end] += weight
+        return move_to(blank, ends, move.total, move.capped)
+
+    def _learn(self) -> None:
+        sample = self._states[:: 1 + len(self._states) // _SAMPLE]
+        most = max(1, len(sample) // _REUSES)
+        columns = dict(enumerate(zip(*sample, strict=True), -len(sample[0])))
+        keys, slots = list(map(sample[0][STEP].inputs, sample)), list[int]()
+        for count, slot in sorted((len(set(column)), slot) for slot, column in columns.items()):
+            wider = keys if count == 1 else list(zip(keys, columns[slot], strict=True))
+            if count <= most and len(set(wider)) <= most:
+                keys, slots = wider, [*slots, slot]
+        if sorted(slots) != self._slots:
+            self._slots, self._known = sorted(slots), {}
+            self._inputs = itemgetter(*self._slots) if slots else None

@@ -5,6 +5,7 @@ from functools import partial
 from math import prod
 from typing import Any, TypeVar
 
+from dicewright.basics.caches import BoundedCache
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.identity import OWN_KEY, Changeable, key_of
 from dicewright.basics.memory import few_collections
@@ -17,7 +18,7 @@ from dicewright.engine.paths import explore
 from dicewright.engine.programs import Setting
 from dicewright.engine.regions import Nester, ends_of
 from dicewright.engine.replay import Pause, Replay
-from dicewright.engine.shared import Shared, Worked, kept
+from dicewright.engine.shared import MOST_KEPT, Shared, Worked
 from dicewright.engine.states import BOTTOM, CUT, NEVER, State
 from dicewright.probability.odds import distribution_of
 from dicewright.rules.pins import DecisionLog
@@ -45,9 +46,9 @@ class Calculation:
         self.shared.log, self.shared.kept = log or self.shared.log, kept
         self.mover = Mover(self.shared, lambda step, state: self._nester.move(step, state), self.frame, self._watch)
         self._nester = Nester(self.mover, self.grower)
-        self._settings: dict[Any, Setting] = {}
+        self._settings: BoundedCache[Any, Setting] = BoundedCache(_MOST_SETTINGS)
         self._uncut: dict[Any, Uncut] = {}
-        self._worked: dict[Any, Worked | None] = {}
+        self._worked: BoundedCache[Any, Worked | None] = BoundedCache(MOST_KEPT)
         self._running: set[Any] = set()
 
     @few_collections()
@@ -80,7 +81,7 @@ class Calculation:
             setting = Setting(self.shared, call, Surroundings(call), self._uncut.get(key[0]))
             setting.around.chancy |= setting.uncut is not None  # It changes something, so check every path.
             if not call.fleeting:
-                kept(self._settings, key, setting, _MOST_SETTINGS)
+                self._settings.keep(key, setting)
         return setting
 
     def frame(self, call: Call, setting: Setting | None = None) -> State:
@@ -116,7 +117,7 @@ class Calculation:
         finally:
             self._running.discard(key)
         lasts = not call.fleeting and self.shared.sampled == sampled and all(map(_is_fixed, call.arguments.values()))
-        return kept(self._worked, key, worked) if lasts else worked
+        return self._worked.keep(key, worked) if lasts else worked
 
     def _own_odds(self, call: Call) -> Worked:
         assert call.rule.exact

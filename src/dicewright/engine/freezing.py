@@ -109,9 +109,13 @@ class Freezer:
                     changeable.append(place)
         if not changeable:
             return tuple(slots)
-        if len(changeable) == 1 and (slot := self._rest_of(values[changeable[0]]) or self._flat(values[changeable[0]])):
-            slots[changeable[0]] = slot
-            return tuple(slots)
+        if len(changeable) == 1 or len({id(values[place]) for place in changeable}) == len(changeable):
+            for place in changeable:
+                slots[place] = self._flat(values[place]) or (len(changeable) == 1 and self._rest_of(values[place]))
+                if not slots[place]:
+                    break
+            else:
+                return tuple(slots)
         apart: list[_Packing] = []
         for place in changeable:
             packing = _Packing(self, replay, values, [place])
@@ -139,25 +143,26 @@ class Freezer:
             return None
 
     def _flat(self, value: Any) -> Frozen | None:
-        """The usual case, a lone list of constants that has been met before, without the cost of packing it."""
+        """The usual case, a list of constants, without the cost of packing it."""
         if type(value) is not list:
             return None
         try:
-            forms = tuple([item if type(item) in OWN_KEY else self.slot(item) for item in value])
+            forms = tuple(value if OWN_KEY.issuperset(map(type, value)) else map(self.slot, value))
         except Changeable:
             return None
-        group = self._groups.get(((0,), ((_list, forms),)))
-        return group.members[0] if group else None
+        key = (0,), ((_list, forms),)
+        return (self._groups.get(key) or self._new_group(key, unseen=False, size=len(forms))).members[0]
 
     def _grouped(self, packing: "_Packing") -> list[Frozen]:
         key = tuple([place - packing.places[0] for place in packing.places]), tuple(packing.forms)
-        group = self._groups.get(key)
-        if group is None:
-            group = self._groups[key] = Group(*key, packing.unseen, packing.size, [])
-            group.members.extend(Frozen(group, index) for index in range(len(packing.places)))
-            self.any_shared = self.any_shared or len(packing.places) > 1
-            self.any_rolls = self.any_rolls or bool(packing.rolls)
-        return group.members
+        self.any_rolls = self.any_rolls or bool(packing.rolls)
+        return (self._groups.get(key) or self._new_group(key, unseen=packing.unseen, size=packing.size)).members
+
+    def _new_group(self, key: tuple[tuple[int, ...], tuple[Form, ...]], *, unseen: bool, size: int) -> Group:
+        group = self._groups[key] = Group(*key, unseen, size, [])
+        group.members.extend([Frozen(group, index) for index in range(len(group.offsets))])
+        self.any_shared = self.any_shared or len(group.offsets) > 1
+        return group
 
 
 def _has_record(value: Any) -> bool:

@@ -3,11 +3,15 @@
 Eight attacks then have nine states and not hundreds, and adding up their damage is a product of polynomials.
 """
 
+import operator
+from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from itertools import repeat
 from typing import Any
 
+from dicewright.basics import limits
 from dicewright.engine.freezing import Freezer
 from dicewright.engine.graph import End, Gain, Graph
 from dicewright.engine.loops import NOTHING
@@ -15,9 +19,10 @@ from dicewright.engine.states import KEPT, STEP, Region, State
 from dicewright.probability.algebra import add, extreme
 from dicewright.probability.chains import Chance
 from dicewright.probability.components import components
-from dicewright.probability.distribution import Distribution, certain, merged
+from dicewright.probability.distribution import Distribution, certain
 from dicewright.probability.rationals import Tally, ratio
 
+_FEW_GAINS = 3
 _FAR = 1 << 80
 _NO_GAIN = {"sum": 0, "max": -_FAR, "min": _FAR}
 
@@ -53,7 +58,8 @@ def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State
     if cycles := [part for part in order if len(part) > 1 or part[0] in nodes[part[0]].targets]:
         raise NoCounter(is_endless=region.combine == "sum" and any(type(nodes[at]) is Gain for p in cycles for at in p))
     both = add if region.combine == "sum" else partial(extreme, region.combine == "max")
-    arriving: dict[int, list[Distribution]] = {}
+    one = operator.add if region.combine == "sum" else max if region.combine == "max" else min
+    arriving: defaultdict[int, Tally[int]] = defaultdict(Tally)
     ends: Tally[State] = Tally()
     capped, before = Fraction(0), certain(none)
 
@@ -64,25 +70,28 @@ def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State
             target, gain = (onward.targets[0], onward.amount) if type(onward) is Gain else (target, none)
             own = gains.setdefault(target, {})
             own[gain] = own.get(gain, 0) + weight
+        over = here.total * node.total
         for target, own in gains.items():
-            idle = len(own) == 1 and none in own
-            there = here.times(own[none], node.total) if idle else both(here, Distribution(own, node.total))
-            arriving.setdefault(target, []).append(there)
+            if len(own) > _FEW_GAINS:
+                arriving[target].add_all(both(here, Distribution(own, node.total)).weights.items(), 1, over)
+                continue
+            for gain, weight in own.items():
+                values = here.weights if gain == none else map(one, here.weights, repeat(gain))
+                arriving[target].add_all(zip(values, here.weights.values(), strict=False), weight, over)
 
     spread(certain(none), Chance((0,), (1,), 1))
     for (at,) in reversed(order):
-        if cases := arriving.pop(at, None):
-            here, node = cases[0] if len(cases) == 1 else merged(cases), nodes[at]
+        if tally := arriving.pop(at, None):
+            limits.check_size(len(tally.weights), tally.total.bit_length())
+            here, node = Distribution(tally.weights, tally.total), nodes[at]
             if type(node) is End:
                 here = both(before, here)
                 for gain in sorted(here.weights):
-                    ends.add(
-                        _with_gain(node.state, None if gain == none else gain, region, blank),
-                        here.weights[gain],
-                        here.total,
-                    )
+                    state = _with_gain(node.state, None if gain == none else gain, region, blank)
+                    ends.add(state, here.weights[gain], here.total)
             else:
-                capped += node.capped and node.capped * ratio(before.weight * here.weight, before.total * here.total)
+                if node.capped:
+                    capped += node.capped * ratio(before.weight * here.weight, before.total * here.total)
                 if not arriving and len(here.weights) > 1:
                     # Every way on leads through here, so the gain so far need not be carried along each of them.
                     before, here = both(before, here), certain(none)

@@ -6,6 +6,7 @@ from math import gcd
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from dicewright.basics.caches import BoundedCache
 from dicewright.basics.errors import DicewrightError
 from dicewright.engine.cutting.blocks import Uncut
 from dicewright.engine.freezing import Constant, Freezer, Frozen, Thawing, Unfreezable
@@ -13,16 +14,15 @@ from dicewright.engine.loops import Facing, Sorting
 from dicewright.engine.paths import explore
 from dicewright.engine.programs import Setting
 from dicewright.engine.replay import Interrupt, Pause, Replay, Tape
-from dicewright.engine.shared import Shared, kept
+from dicewright.engine.shared import Shared
 from dicewright.engine.showing import variables_text
-from dicewright.engine.states import BACK, KEPT, STEP, TAPE, Absent, Move, Outcome, State, Step, frames_of
+from dicewright.engine.states import BACK, KEPT, MOST_MOVES, STEP, TAPE, Absent, Move, Outcome, State, Step, frames_of
 from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
 from dicewright.rules.runner import current
 
 HOPS = 12
 _HOPS = range(HOPS)
-_MOST_MOVES = 100_000
 _MOST_SETTLED = 30_000
 _MOVE_COST = 25
 _CHECKED_FIRST, _CHECKED_EVERY = 3, 64
@@ -48,7 +48,7 @@ class _Wider(NamedTuple):
 
     slots: tuple[int, ...] | None
     inputs: Callable[[State], Any]
-    cache: dict[Any, Any]
+    cache: BoundedCache[Any, Any]
 
 
 class _OnePath(Replay):
@@ -84,9 +84,9 @@ class Mover:
         self.shared, self._nest, self._start_of, self._watch = shared, nest, start_of, watch
         self.any_shared = self.any_rolls = False
         self._plain_replay = _OnePath(shared)
-        self._looks: dict[Any, Move] = {}
-        self._settled: dict[State, State] = {}
-        self._tidied: dict[Any, Outcome] = {}
+        self._looks: BoundedCache[Any, Move] = BoundedCache(MOST_MOVES)
+        self._settled: BoundedCache[State, State] = BoundedCache(_MOST_SETTLED)
+        self._tidied: BoundedCache[Any, Outcome] = BoundedCache(MOST_MOVES)
 
     def forget(self) -> None:
         self._looks.clear()
@@ -123,11 +123,8 @@ class Mover:
             passed.append(state)
             pick, values = move.outcomes[0]
             state = state[: move.start] + pick(values + state)
-        if passed:
-            if len(self._settled) > _MOST_SETTLED:
-                self._settled.clear()
-            for earlier in passed:
-                self._settled[earlier] = state
+        for earlier in passed:
+            self._settled.keep(earlier, state)
         return state
 
     def move(self, state: State) -> Move | None:
@@ -157,7 +154,7 @@ class Mover:
                 return None
             mates = with_mates(state, slots)
             if len(mates) > len(slots):
-                cache[key] = _Wider(mates, itemgetter(*mates), {})
+                cache[key] = _Wider(mates, itemgetter(*mates), BoundedCache(MOST_MOVES))
                 continue
             sampled = self.shared.sampled
             try:
@@ -167,10 +164,14 @@ class Mover:
                     return None
                 frame = tuple(sorted({*slots, *range(-step.size, STEP)}))
                 is_wider = len(frame) > len(slots)
-                cache[key] = _Wider(frame, itemgetter(*frame), {}) if is_wider else _Wider(None, _own_frames, {})
+                cache[key] = _Wider(
+                    frame if is_wider else None,
+                    itemgetter(*frame) if is_wider else _own_frames,
+                    BoundedCache(MOST_MOVES),
+                )
                 continue
             if self.shared.sampled == sampled:
-                kept(cache, key, move, _MOST_MOVES)
+                cache.keep(key, move)
                 return move
             step.branches = True
             return move
@@ -331,7 +332,7 @@ class Mover:
                 return freezer.freeze(values, replay)  # type: ignore[no-any-return]
 
             tally = self._explored(blank, run).tally
-            move = kept(self._looks, blank, move_to(blank, tally.weights, tally.total), _MOST_MOVES)
+            move = self._looks.keep(blank, move_to(blank, tally.weights, tally.total))
         return move
 
     def tidy(self, state: State) -> State:
@@ -352,7 +353,7 @@ class Mover:
             setting = step.program.setting
             replay = Replay(self.shared, setting.call)
             tidied = setting.freezer.freeze(Thawing(replay).thaw(blank), replay)
-            kept(self._tidied, blank, outcome_of(len(blank), tidied), _MOST_MOVES)
+            self._tidied.keep(blank, outcome_of(len(blank), tidied))
         pick, values = self._tidied[blank]
         return state[: -len(blank)] + pick(values + state)
 

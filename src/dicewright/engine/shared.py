@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import prod
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from dicewright.basics import progress
+from dicewright.basics.caches import BoundedCache
 from dicewright.basics.errors import Place
 from dicewright.basics.identity import Changeable, key_of
 from dicewright.probability.decks import Cards
@@ -22,9 +23,8 @@ from dicewright.rules.pins import DecisionLog
 from dicewright.rules.rule import Call
 from dicewright.rules.runner import Offer
 
-T = TypeVar("T")
-
-_MOST_KEPT = 20_000
+MOST_KEPT = 20_000
+_MOST_POOLS = 500
 
 
 class Fresh(NamedTuple):
@@ -85,9 +85,9 @@ class Shared:
         self.is_outdated = self.reads_late = False
         self.sorts_lazily, self.has_sorted = True, False
         self.gave_up: dict[str, Place | None] = {}
-        self._fresh: dict[Pool, Fresh] = {}
-        self._decisions: dict[Any, Decision] = {}
-        self._bound: dict[Any, tuple[Call, Call]] = {}
+        self._fresh: BoundedCache[Pool, Fresh] = BoundedCache(_MOST_POOLS)
+        self._decisions: BoundedCache[Any, Decision] = BoundedCache(MOST_KEPT)
+        self._bound: BoundedCache[Any, tuple[Call, Call]] = BoundedCache(MOST_KEPT)
         self._knowledge: dict[Any, Knowledge] = {}
 
     def begin_again(self) -> None:
@@ -113,7 +113,7 @@ class Shared:
     def fresh(self, pool: Pool) -> Fresh:
         fresh = self._fresh.get(pool)
         if fresh is None and type(pool) is Cards:
-            fresh = kept(self._fresh, pool, Fresh(Knowledge.of(PoolTable.of(pool)), 0, 1, False), 500)
+            fresh = self._fresh.keep(pool, Fresh(Knowledge.of(PoolTable.of(pool)), 0, 1, False))
         elif fresh is None:
             dice = [(faces_of(die, self.depth), count) for die, count in pool.groups if count]
             self.rounded = self.rounded or max((die.rounded for die, _ in dice), default="")
@@ -123,7 +123,7 @@ class Shared:
                 prod((1 - die.unfinished) ** count for die, count in dice if die.unfinished),
                 any(die.cut for die, _ in dice),
             )
-            kept(self._fresh, pool, fresh, 500)
+            self._fresh.keep(pool, fresh)
         return fresh
 
     def canonical(self, knowledge: Knowledge) -> Knowledge:
@@ -139,7 +139,7 @@ class Shared:
             key = key_of(offer)
         except Changeable:
             return Decision.of(offer)
-        return self._decisions.get(key) or kept(self._decisions, key, Decision.of(offer))
+        return self._decisions.get(key) or self._decisions.keep(key, Decision.of(offer))
 
     def bind(self, call: Call, values: tuple[Any, ...], named: dict[str, Any], caller: Call) -> Call:
         """The call that a rule makes, checked, and with the caller's pins."""
@@ -150,12 +150,5 @@ class Shared:
         except Changeable:
             return call.using(values, named).under(caller)
         # The entry holds on to `call`, so that its id cannot pass to another.
-        known = self._bound.get(key) or kept(self._bound, key, (call, call.using(values, named)))
+        known = self._bound.get(key) or self._bound.keep(key, (call, call.using(values, named)))
         return known[1].under(caller)
-
-
-def kept(cache: dict[Any, T], key: Any, value: T, most: int = _MOST_KEPT) -> T:
-    if len(cache) >= most:
-        cache.clear()
-    cache[key] = value
-    return value

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from dicewright.basics.caches import BoundedCache
 from dicewright.rules.decisions import Decision
 
 State = tuple[Any, ...]
@@ -17,6 +18,7 @@ Outcome = tuple[Callable[[State], State], State]
 """Gives the end of the next state when called on its own values and the state before: `pick(values + state)`."""
 
 TAPE, BACK, STEP = -3, -2, -1
+MOST_MOVES = 100_000
 
 
 class Step:
@@ -36,7 +38,7 @@ class Step:
         self.fast: Callable[[State], State] | None = None
         self.fastest: Callable[[State], State] | None = None
         self.region: Region | None = None
-        self.cache: dict[Any, Any] = {}
+        self.cache: BoundedCache[Any, Any] = BoundedCache(MOST_MOVES)
         # Learnt as the rule runs: whether the step has had several outcomes, and whether it has met a decision.
         self.branches = program is None
         self.pauses = False

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from enum import Enum
-from functools import lru_cache
 from typing import Any, NamedTuple, NoReturn
 
 from dicewright.basics.caches import dice_caches
@@ -24,14 +23,13 @@ class Counting(NamedTuple):
 
 def counting(groups: Groups, face: Any, at_least: Any, at_most: Any) -> Counting:
     """The reading that `count(face, at_least=..., at_most=...)` asks for."""
-    if type(face) is str and at_least is at_most is None:
-        return _counting_word(groups, face)
-    return _counting(groups, face, at_least, at_most)
+    are_plain = type(face) in OWN_KEY and type(at_least) in OWN_KEY and type(at_most) in OWN_KEY
+    return (_plain_counting if are_plain else _counting)(groups, face, at_least, at_most)
 
 
 @dice_caches.keeping(256)
-def _counting_word(groups: Groups, word: str) -> Counting:
-    return _counting(groups, word, None, None)
+def _plain_counting(groups: Groups, face: Any, at_least: Any, at_most: Any) -> Counting:
+    return _counting(groups, face, at_least, at_most)
 
 
 def _counting(groups: Groups, face: Any, at_least: Any, at_most: Any) -> Counting:
@@ -78,7 +76,7 @@ def _on_explosions(groups: Groups, highest: Any) -> tuple[str, ...]:
     return ()
 
 
-@lru_cache(maxsize=256, typed=True)
+@dice_caches.keeping(256)
 def _on_symbols(groups: Groups, wanted: Any) -> tuple[str, ...]:
     """A symbol that is simply absent is no error: the pool may lack that kind of die."""
     faces = [face for die, _ in groups for face in faces_of(die).weights]

@@ -1,6 +1,8 @@
 """Decks and bags: what is in one, and a hand that is about to be drawn from it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from itertools import chain, islice, repeat
 from typing import Any
 
 from dicewright.basics import limits
@@ -10,8 +12,8 @@ from dicewright.basics.text import counted, shorten
 from dicewright.basics.upward import upward
 from dicewright.probability.dice import Die, Pool
 from dicewright.probability.distribution import in_proportion
-from dicewright.probability.faces import are_numbers, check_face
-from dicewright.probability.stand_ins import Distinct, bare, face_key, has_twins
+from dicewright.probability.faces import SHORT_LIST, are_numbers, check_face
+from dicewright.probability.stand_ins import Distinct, are_plain, bare, face_key, has_twins
 
 
 class Deck(Mapping[Any, int]):
@@ -30,23 +32,15 @@ class Deck(Mapping[Any, int]):
         if isinstance(cards, str) or not isinstance(cards, Iterable):
             hint = 'write Deck({"land": 24, "spell": 36}) or Deck(range(1, 14))'
             raise DicewrightError(f"a deck needs a list of cards, not {shorten(repr(cards))}", hint=hint)
-        listed = sorted(cards, key=repr) if isinstance(cards, set | frozenset) else cards
-        found: dict[Any, list[Any]] = {}
-        for count, (card, copies) in enumerate(cards.items() if hasattr(cards, "items") else ((c, 1) for c in listed)):
-            if count >= limits.FACES:
-                raise limits.over(
-                    "cards listed in a deck", "more", limits.FACES, "give each card's copies in a mapping"
-                )
-            if not isinstance(copies := native(copies), int) or copies < 0:
-                raise DicewrightError(
-                    f"a deck cannot have {copies!r} of {shorten(show(card))}", hint="give a whole number"
-                )
-            found.setdefault(face_key(card := check_face(card)), [card, 0])[1] += copies
-        pairs = sorted(found.values()) if are_numbers(card for card, _ in found.values()) else list(found.values())
-        faces = [card for card, _ in pairs]
-        self._cards = tuple(map(Distinct, faces) if has_twins(faces) else faces)
-        self._copies = tuple([copies for _, copies in pairs])
-        self._die = Die(in_proportion(dict.fromkeys(self._cards or [0], 1)))
+        if hasattr(cards, "items"):
+            pairs: Iterable[tuple[Any, Any]] = cards.items()
+        else:
+            pairs = zip(sorted(cards, key=repr) if isinstance(cards, set | frozenset) else cards, repeat(1))
+        listed = tuple(islice(pairs, limits.FACES + 1))
+        if len(listed) > limits.FACES:
+            raise limits.over("cards listed in a deck", "more", limits.FACES, "give each card's copies in a mapping")
+        is_plain = len(listed) <= SHORT_LIST and are_plain([*chain.from_iterable(listed)])
+        self._cards, self._copies, self._die = (_plain_contents if is_plain else _contents)(listed)
 
     def shuffled(self) -> Any:
         """A `Pile` of these cards on the table. Nobody knows its order. It only works inside a rule."""
@@ -106,6 +100,22 @@ class Deck(Mapping[Any, int]):
 
     def __repr__(self) -> str:
         return f"Deck({{{', '.join(f'{card!r}: {copies}' for card, copies in self.items())}}})"
+
+
+def _contents(listed: tuple[tuple[Any, Any], ...]) -> tuple[tuple[Any, ...], tuple[int, ...], Die]:
+    """Each kind of card, its copies, and a die with a face for each."""
+    found: dict[Any, list[Any]] = {}
+    for card, copies in listed:
+        if not isinstance(copies := native(copies), int) or copies < 0:
+            raise DicewrightError(f"a deck cannot have {copies!r} of {shorten(show(card))}", hint="give a whole number")
+        found.setdefault(face_key(card := check_face(card)), [card, 0])[1] += copies
+    pairs = sorted(found.values()) if are_numbers(card for card, _ in found.values()) else list(found.values())
+    faces = [card for card, _ in pairs]
+    cards = tuple(map(Distinct, faces) if has_twins(faces) else faces)
+    return cards, tuple([copies for _, copies in pairs]), Die(in_proportion(dict.fromkeys(cards or [0], 1)))
+
+
+_plain_contents = lru_cache(maxsize=64)(_contents)  # A rule may make its deck on every path.
 
 
 class Cards(Pool):

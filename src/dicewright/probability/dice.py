@@ -19,7 +19,7 @@ from dicewright.probability.counting import counting, not_numbers
 from dicewright.probability.dice_mistakes import WithoutValue, check_count
 from dicewright.probability.die_changes import die_changing
 from dicewright.probability.distribution import Distribution
-from dicewright.probability.faces import SHORT_LIST, in_order, listed_die, notes_on, physical_die
+from dicewright.probability.faces import SHORT_LIST, in_order, notes_on, physical_die
 from dicewright.probability.formulas import Constant, Magnitude, Operation, Read, Sum, ToldApart, signed_terms
 from dicewright.probability.odds import Odds
 from dicewright.probability.operators import Operators
@@ -155,16 +155,24 @@ class Die(Unrolled, Throwable):
     """
 
     __slots__ = ("_hash", "_identity", "_made", "_notes", "_own")
+    _own: Distribution
+    _identity: object
+    _hash: int
+    _made: BoundedCache[Any, Any]  # Pools and dice made from this one.
     _notes: tuple[str, ...]
 
     def __init__(self, faces: Iterable[Any] | Mapping[Any, int | Fraction]) -> None:
-        short = type(faces) in (list, tuple, range) and len(faces) <= SHORT_LIST and are_plain(faces)  # type: ignore[arg-type]
-        self._own, identity, traits = listed_die(tuple(faces)) if short else physical_die(faces)
-        self._start(identity, traits, () if short else notes_on(faces))
+        if type(faces) in (list, tuple, range) and len(faces) <= SHORT_LIST and are_plain(faces):  # type: ignore[arg-type]
+            twin = _listed_die(tuple(faces))
+            self._own, self._identity, self._traits, self._notes = twin._own, twin._identity, twin._traits, ()
+            self._hash, self._made = twin._hash, twin._made
+        else:
+            self._own, identity, traits = physical_die(faces)
+            self._start(identity, traits, notes_on(faces))
 
     def _start(self, identity: object, traits: Traits, notes: tuple[str, ...]) -> None:
         self._identity, self._hash, self._traits, self._notes = identity, hash(identity), traits, notes
-        self._made: BoundedCache[Any, Any] = BoundedCache(_MOST_KEPT)  # Pools and dice made from this one.
+        self._made = BoundedCache(_MOST_KEPT)
 
     @die_changing
     def explode(self, times: int | None = None, *, on: Iterable[Any] | None = None, separate: bool = False) -> "Die":
@@ -374,6 +382,15 @@ def _plain_die(sides: int) -> Die:
         raise DicewrightError(f"a die needs at least 1 side, not {show(sides)}", hint="no dice at all is 0 * d(6)")
     limits.check_faces(sides)
     return Die(Distribution(dict.fromkeys(range(1, sides + 1), 1), sides))
+
+
+@lru_cache(maxsize=128)
+def _listed_die(faces: tuple[Any, ...]) -> Die:
+    """A rule may make the same die on every path. Sharing its pools lets every later cache find them at once."""
+    die = object.__new__(Die)
+    die._own, identity, traits = physical_die(faces)
+    die._start(identity, traits, ())
+    return die
 
 
 def as_pool(dice: Any) -> Pool:

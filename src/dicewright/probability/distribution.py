@@ -137,7 +137,7 @@ def merged(cases: Iterable[Distribution], work: Work = UNLIMITED) -> Distributio
             work.spend(Distribution(tally.weights, tally.total * case.total).cost)
         growth = max(0, tally.total.bit_length() - case.bits)
         work.spend(case.cost + len(case.weights) * (100 + case.bits) * growth // 1_000_000)
-        tally.add_all(case.weights, 1, case.total)
+        tally.add_all(case.weights.items(), 1, case.total)
         limits.check_size(len(tally.weights), tally.total.bit_length())
     if not short:
         return Distribution(tally.weights, tally.total)

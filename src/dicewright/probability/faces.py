@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from enum import Enum
-from functools import lru_cache
 from typing import Any
 
 from dicewright.basics import limits
@@ -117,7 +116,3 @@ def physical_die(faces: Any) -> tuple[Distribution, object, Traits]:
     listed = own.weights.keys()
     traits = Traits(name_for(own), are_numbers(listed), are_plain(listed), all(type(face) is bool for face in listed))
     return own, (keys_of(listed), *own.weights.values(), *own[1:]), traits
-
-
-listed_die = lru_cache(maxsize=128)(physical_die)
-"""For up to `SHORT_LIST` plain faces, which a rule may list afresh on every replay."""

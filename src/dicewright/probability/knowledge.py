@@ -11,7 +11,7 @@ from dicewright.probability.kernels import joint, needs_sifting, patterns
 from dicewright.probability.kernels.packing import Packing
 from dicewright.probability.kernels.size import count_hands, count_outcomes
 from dicewright.probability.pool_table import PoolTable
-from dicewright.probability.readings import Asked, Hand, answer, reader
+from dicewright.probability.readings import SCORED, Asked, Hand, Reading, answer, reader
 from dicewright.probability.stand_ins import bare
 
 Rows = list[tuple[tuple[Hand, ...], int]]
@@ -19,6 +19,7 @@ Rows = list[tuple[tuple[Hand, ...], int]]
 
 _FEW_HANDS = 300
 _MOST_HANDS = 200_000
+_MOST_PACKED = 6
 _CACHE_BYTES = 100 * 10**6
 _TABLES: BoundedCache[Any, dict[Any, Rows]] = BoundedCache(_CACHE_BYTES)
 
@@ -110,13 +111,17 @@ class Knowledge:
         if self.rows is None:
             weights = _remembered(_grouped, self.pools, (*self.asked, question))[self.values]
             return self._in_order(question, {values[0]: weight for values, weight in weights}, None)
-        groups = _by_value(self.rows, question)
+        groups = _by_value(self.pools, self.rows, question)
         return self._in_order(question, {value: sum([w for _, w in rows]) for value, rows in groups.items()}, groups)
 
     def _rows_if_cheaper(self, question: Asked) -> Rows | None:
-        every = tuple(((roll,), ("faces", 0, pool.size, None)) for roll, pool in enumerate(self.pools))
-        if all(faces in self.asked for faces in every):
-            return [(tuple(self.values[self.asked.index(faces)] for faces in every), self.weight)]
+        shown = {
+            rolls[0]: value
+            for (rolls, (kind, low, high, _)), value in zip(self.asked, self.values, strict=True)
+            if kind == "faces" and high - low == self.pools[rolls[0]].size
+        }
+        if len(shown) == len(self.pools):
+            return [(tuple([shown[roll] for roll in range(len(shown))]), self.weight)]
         if not _worth_listing(self.pools, (*self.asked, question)):
             return None
         return _rolls_giving(self.pools, self.asked, self.values)
@@ -152,6 +157,9 @@ def _worth_listing(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> bo
         return not linked and (ranks or hands <= _FEW_HANDS * (1 if len(asked) < 3 else 6))
     if hands <= _FEW_HANDS:
         return True
+    is_one_power = all(kind in SCORED and high - low == pools[0].size for _, (kind, low, high, _) in asked)
+    if is_one_power and len(pools) == 1 and len(asked) <= _MOST_PACKED:
+        return False
     return len(asked) > 1 and hands <= min(_MOST_HANDS, count_outcomes(pools, asked, Packing(pools, asked)))
 
 
@@ -185,7 +193,7 @@ def _grouped(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any
 
 def _listed(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], earlier: tuple[Any, ...]) -> dict[Any, Rows]:
     if asked:
-        return _by_value(_rolls_giving(pools, asked[:-1], earlier), asked[-1])
+        return _by_value(pools, _rolls_giving(pools, asked[:-1], earlier), asked[-1])
     rows: Rows = [((), 1)]
     for pool in pools:
         own = _remembered(_grouped, (pool,), (((0,), ("faces", 0, pool.size, None)),))[()]
@@ -193,11 +201,16 @@ def _listed(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], earlier: tup
     return {None: rows}
 
 
-def _by_value(rows: Rows, question: Asked) -> dict[Any, Rows]:
+@lru_cache(maxsize=64)
+def _reader(pool: PoolTable, reading: Reading) -> Callable[[Hand], Any]:
+    return reader(reading, pool.faces)
+
+
+def _by_value(pools: tuple[PoolTable, ...], rows: Rows, question: Asked) -> dict[Any, Rows]:
     rolls, reading = question
     groups: dict[Any, Rows] = {}
     if len(rolls) == 1:
-        read, (roll,) = reader(reading), rolls
+        read, (roll,) = _reader(pools[rolls[0]], reading), rolls
         for row in rows:
             groups.setdefault(read(row[0][roll]), []).append(row)
     else:

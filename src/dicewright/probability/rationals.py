@@ -1,7 +1,7 @@
 """Exact arithmetic between Python's numbers and FLINT's."""
 
 import numbers
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from math import gcd, lcm
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -61,12 +61,12 @@ class Tally(Generic[K]):
         weights = self.weights
         weights[key] = weights.get(key, 0) + weight * self._factor
 
-    def add_all(self, shares: Mapping[K, int], weight: int, over: int) -> None:
+    def add_all(self, shares: Iterable[tuple[K, int]], weight: int, over: int) -> None:
         """Add each key with the chance `share * weight / over`."""
         if over != self._over:
             self._make_room(over)
         weights, factor = self.weights, weight * self._factor
-        for key, share in shares.items():
+        for key, share in shares:
             weights[key] = weights.get(key, 0) + share * factor
 
     def _make_room(self, over: int) -> None:

@@ -21,11 +21,12 @@ high. Readings are plain tuples because a rule makes them anew on every replay.
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import Number, fields_of, is_number, native, plain, show
+from dicewright.probability.rationals import tidy
 from dicewright.probability.sifting import Sifted, laid_in_order, sizes_of_sets, viewed
 from dicewright.probability.stand_ins import Distinct, bare, dice_in
 
@@ -139,22 +140,15 @@ def answer(reading: Reading, hand: Hand, other: Hand = (), *more: Hand) -> Any:
     return sum(mine > their for mine, their in zip(reversed(view), reversed(theirs), strict=False))
 
 
-def reader(reading: Reading) -> Callable[[Hand], Any]:
-    """`answer`, made ready for many rolls of one pool."""
+def reader(reading: Reading, faces: Sequence[Any]) -> Callable[[Hand], Any]:
+    """`answer`, made ready for many rolls of one pool with these faces."""
     kind, low, high, _ = reading
     if kind not in SCORED:
-        return partial(answer, reading)
-    score = sum if kind == "sum" else partial(_total_score, cache(scorer(reading)))
-
-    def read(hand: Hand) -> Any:
-        total = score(hand[low:high])
-        return total.numerator if total.denominator == 1 else total
-
-    return read
-
-
-def _total_score(score: Callable[[Any], Number], view: Hand) -> Any:
-    return sum(map(score, view))
+        return lru_cache(maxsize=2048)(partial(answer, reading)) if kind == "sifted" else partial(answer, reading)
+    score = dict(zip(faces, map(scorer(reading), faces), strict=True)).__getitem__
+    if all(type(score(face)) is int for face in faces):
+        return lambda hand: sum(map(score, hand[low:high]))
+    return lambda hand: tidy(sum(map(score, hand[low:high])))
 
 
 def _answer_sifted(sifted: Sifted, hands: Iterator[Hand]) -> Any:

@@ -11,7 +11,6 @@
 | cancel, shared, join, among,.. | None                   | see `BY_COUNTS`                                      |
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -73,7 +72,10 @@ class Sift:
 
     def of(self, hands: Iterator[tuple[Any, ...]]) -> Counts:
         if self.operation in ("roll", "fixed"):
-            return Counter(next(hands) if self.operation == "roll" else self.detail)
+            counts: Counts = {}
+            for face in next(hands) if self.operation == "roll" else self.detail:
+                counts[face] = counts.get(face, 0) + 1
+            return counts
         return self.applied([part.of(hands) for part in self.parts])
 
     def applied(self, parts: list[Counts]) -> Counts:

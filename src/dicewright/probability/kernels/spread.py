@@ -50,7 +50,9 @@ def by_cases(pools: Sequence[PoolTable], asked: Sequence[Asked], joint: Joint) -
         questions = [
             (rolls, narrowed(reading, plain[rolls[0]].size, plain[rolls[-1]].size)) for rolls, reading in asked
         ]
-        tally.add_all(joint(plain, questions), prod(weight for _, weight in cases), prod(pool.total for pool in plain))
+        tally.add_all(
+            joint(plain, questions).items(), prod(weight for _, weight in cases), prod(pool.total for pool in plain)
+        )
         limits.check_size(len(tally.weights), tally.total.bit_length())
     return {values: weight // tally.total for values, weight in tally.weights.items()}
 

@@ -52,7 +52,7 @@ class Mixture:
             return from_table(self.numbers)
         self._spread_waiting()
         limits.check_size(len(self.numbers), self._spread.total.bit_length())
-        self._spread.add_all(self.numbers, 1, 1)
+        self._spread.add_all(self.numbers.items(), 1, 1)
         return from_table(self._spread.weights)
 
     def _spread_waiting(self) -> None:
@@ -61,7 +61,7 @@ class Mixture:
         outcomes = len(set(self._spread.weights).union(*[die.weights for die, _ in totals]))
         limits.check_size(outcomes, scale.bit_length() + max(self._waiting.values(), default=0).bit_length())
         for die, weight in totals:
-            self._spread.add_all(die.weights, scale // die.total * weight, scale)
+            self._spread.add_all(die.weights.items(), scale // die.total * weight, scale)
         self._waiting, self._waiting_bytes = {}, 0
 
 

@@ -37,11 +37,11 @@ REFUSALS = {"cached_roll": "not repeatable", "rarely_random": "not repeatable", 
 def engine(request, monkeypatch):
     """A small rule is simply replayed, so the steps have to be asked for."""
     if request.param == "always in steps":
-        monkeypatch.setattr(calculation.Calculation, "_in_one_step", cut_at_once)
+        monkeypatch.setattr(calculation, "replayed_whole", cut_at_once)
 
 
 def cut_at_once(*_):
-    raise calculation._Repeats
+    raise calculation.Repeats
 
 
 @pytest.mark.parametrize(("name", "mean"), MEANS.items())

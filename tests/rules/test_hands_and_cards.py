@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import dicewright
 from dicewright import Deck, DicewrightError, Die, d, mechanic, roll
-from dicewright.engine import calculation, loops
+from dicewright.engine import loops
 from dicewright.probability import knowledge
 from dicewright.probability.kernels import sifts
 from dicewright.rules import piles
@@ -131,7 +131,7 @@ def shortcuts(patch, random):
         if random.random() < 0.7:
             patch.setattr(module, name, 0)
     if random.random() < 0.5:
-        patch.setattr(calculation, "_FEW_PATHS", 0)
+        patch.setattr(whole, "_FEW_PATHS", 0)
         patch.setattr(sifts, "_FEW_FALLS", 0)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from functools import partial
-from math import prod
 from typing import Any, TypeVar
 
 from dicewright.basics.caches import BoundedCache
@@ -14,27 +13,22 @@ from dicewright.engine.freezing import Constant, Unfreezable
 from dicewright.engine.graph import Graph
 from dicewright.engine.growing import Grower
 from dicewright.engine.moves import Mover, Restart, Undecided
-from dicewright.engine.paths import explore
 from dicewright.engine.programs import Setting
 from dicewright.engine.regions import Nester, ends_of
-from dicewright.engine.replay import Pause, Replay
+from dicewright.engine.replay import Replay
 from dicewright.engine.shared import MOST_KEPT, Shared, Worked
 from dicewright.engine.states import BOTTOM, CUT, NEVER, State
+from dicewright.engine.whole import Repeats, replayed_whole
 from dicewright.probability.odds import distribution_of
 from dicewright.rules.pins import DecisionLog
-from dicewright.rules.rule import Call, is_restart
+from dicewright.rules.rule import Call
 from dicewright.rules.surroundings import Surroundings
 from dicewright.rules.user_code import place_of_function
 
 T = TypeVar("T")
 
-_FEW_PATHS = 150
 _CLOSELY_WATCHED = 100
 _MOST_SETTINGS = 2_000
-
-
-class _Repeats(BaseException):
-    """The rule has more histories than it has states, so it is worth cutting into steps."""
 
 
 class Calculation:
@@ -128,49 +122,13 @@ class Calculation:
     def _results(self, call: Call) -> Worked:
         setting = self.setting(call)
         try:
-            worked = self._in_one_step(call, setting)
-        except _Repeats:
+            worked = replayed_whole(setting, call, partial(self._watch, setting))
+        except Repeats:
             ends, total, capped = ends_of(self.grower.grown(Graph(self.mover, BOTTOM + self.frame(call, setting))))
             never, cut = ends.pop((None, NEVER), 0), ends.pop((None, CUT), 0)
             worked = Worked(list(map(result_in, ends)), list(ends.values()), total, never, cut, capped)
         self._check_surroundings(setting, is_called=len(self._running) > 1 or bool(self.grower.graphs))
         return worked
-
-    def _in_one_step(self, call: Call, setting: Setting) -> Worked:
-        """Plain replay, which is quickest for a rule with one roll or few paths, and needs no source."""
-        replay, results, first_path = Replay(self.shared, call), dict[Any, Any](), self.shared.paths
-
-        def run(replay: Replay) -> Any:
-            try:
-                end = replay.run_body()
-            except Pause:
-                raise Undecided from None
-            if type(end) is int:
-                return end
-            if is_restart(end):
-                raise _Repeats
-            key = key_of(end)
-            results[key] = end
-            return key
-
-        def on_branching() -> None:
-            forks = replay.forks[1:]
-            most = _FEW_PATHS if self.shared.paths > first_path + _FEW_PATHS // 3 else 12 * _FEW_PATHS
-            sources = {fork.reading[1][0] if fork.reading else fork.position for fork in forks}
-            if len(sources) > 1 and prod([len(fork.values) for fork in forks]) > most:
-                raise _Repeats
-
-        def on_listing() -> None:
-            if setting.program.has_several_rolls:
-                raise _Repeats
-
-        replay.on_listing = on_listing
-        replay.on_call = partial(self._watch, setting)
-        explore(replay, run, chancy=setting.around.chancy, on_branching=on_branching)
-        weights = replay.tally.weights
-        never, cut = weights.pop(NEVER, 0), weights.pop(CUT, 0)
-        outcomes = [results.get(key, key) for key in weights] if results else list(weights)
-        return Worked(outcomes, list(weights.values()), replay.tally.total, never, cut, replay.capped)
 
     def _watch(self, setting: Setting) -> None:
         """Look at the surroundings after each of the first steps, and then as often as costs little."""

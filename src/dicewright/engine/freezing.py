@@ -327,6 +327,11 @@ def _way_to_pack(kind: type) -> Callable[[_Packing, Any], Form]:
     return _Packing.pack_instance if simple and kind.__dictoffset__ else _Packing.pack_as_copied
 
 
+def constants_in(slots: State) -> list[Any]:
+    """The slots with each `Constant` as its value."""
+    return [slot.value if type(slot) is Constant else slot for slot in slots]
+
+
 class Thawing:
     """Rebuilds values for one run. `rolls` gets the numbers that it gives to live rolls."""
 

@@ -1,15 +1,16 @@
 """Where a step leads from a state. It is worked out once for each value of the variables that the step reads."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import repeat
 from math import gcd
-from operator import itemgetter
+from operator import is_, itemgetter
 from typing import Any, NamedTuple
 
 from dicewright.basics.caches import BoundedCache
 from dicewright.basics.errors import DicewrightError
 from dicewright.engine.cutting.blocks import Uncut
-from dicewright.engine.freezing import Constant, Freezer, Frozen, Thawing, Unfreezable
+from dicewright.engine.freezing import Constant, Freezer, Frozen, Thawing, Unfreezable, constants_in
 from dicewright.engine.loops import Facing, Sorting
 from dicewright.engine.paths import explore
 from dicewright.engine.programs import Setting
@@ -24,6 +25,7 @@ from dicewright.rules.runner import current
 HOPS = 12
 _HOPS = range(HOPS)
 _MOST_SETTLED = 30_000
+_ALL_KEPT = repeat(KEPT)
 _MOVE_COST = 25
 _CHECKED_FIRST, _CHECKED_EVERY = 3, 64
 
@@ -152,7 +154,7 @@ class Mover:
                 continue
             if wider is None and KEPT in key:
                 return None
-            mates = with_mates(state, slots)
+            mates = with_mates(state, slots) if step.program.setting.freezer.any_shared else slots
             if len(mates) > len(slots):
                 cache[key] = _Wider(mates, itemgetter(*mates), BoundedCache(MOST_MOVES))
                 continue
@@ -184,10 +186,11 @@ class Mover:
             return move
         script = blank[TAPE].value if blank[TAPE] else ()
         pauses: dict[Any, Pause] = {}
+        step_on = partial(self._run, blank, None if Frozen in map(type, blank) else constants_in(blank))
 
         def run(replay: Replay) -> Any:
             try:
-                return replay.guarded(self._run, replay, blank)
+                return replay.guarded(step_on, replay)
             except Pause as pause:
                 replay.failure, replay.at = None, len(replay.given)
                 tape = setting.freezer.slot(pause.tape)
@@ -263,11 +266,12 @@ class Mover:
         self.any_shared = self.any_shared or setting.freezer.any_shared
         self.any_rolls = self.any_rolls or setting.freezer.any_rolls
 
-    def _run(self, replay: Replay, blank: State) -> State:
+    def _run(self, blank: State, constants: list[Any] | None, replay: Replay) -> State:
+        """`constants` are the blank's values, if none of them can change."""
         step: Step = blank[-1]
         freezer: Freezer = step.program.setting.freezer
         replay.tags.clear()
-        values = Thawing(replay).thaw(blank)
+        values = constants.copy() if constants else Thawing(replay).thaw(blank)
         values[TAPE] = None
         step.perform(values)
         while True:
@@ -319,7 +323,7 @@ class Mover:
         unseen = [place for place, slot in enumerate(state, -len(state)) if type(slot) is Frozen and slot.group.unseen]
         if not unseen:
             return None
-        blank = blanked(state, unseen, state[-1].size)
+        blank = blanked(state, tuple(unseen), state[-1].size)
         move = self._looks.get(blank)
         if move is None:
             freezer = state[-1].program.setting.freezer
@@ -348,7 +352,7 @@ class Mover:
 
     def _refrozen(self, state: State, slots: list[int]) -> State:
         step = next(step for end, step in frames_of(state) if end - len(state) > slots[0])
-        blank = blanked(state, slots, 0)
+        blank = blanked(state, tuple(slots), 0)
         if blank not in self._tidied:
             setting = step.program.setting
             replay = Replay(self.shared, setting.call)
@@ -402,13 +406,15 @@ def with_mates(state: State, slots: Sequence[int]) -> tuple[int, ...]:
     return tuple(sorted(found))
 
 
-def blanked(state: State, slots: Iterable[int], size: int) -> State:
+def blanked(state: State, slots: tuple[int, ...], size: int) -> State:
     """The end of the state, from the caller's last two slots on, with only these slots and the step filled in."""
-    blank = [KEPT] * max(size + 2, -min(slots, default=0))
-    for slot in slots:
-        blank[slot] = state[slot]
-    blank[STEP] = state[STEP]
-    return tuple(blank)
+    return _blanker(slots, size)((KEPT, *state))
+
+
+@lru_cache(maxsize=1024)
+def _blanker(slots: tuple[int, ...], size: int) -> Callable[[State], State]:
+    first = min(-size - 2, *slots, STEP)
+    return itemgetter(*[slot if slot in slots or slot == STEP else 0 for slot in range(first, 0)])
 
 
 def move_to(blank: State, ends: dict[State, int], total: int, capped: Any = 0) -> Move:
@@ -419,7 +425,7 @@ def move_to(blank: State, ends: dict[State, int], total: int, capped: Any = 0) -
 
 
 def outcome_of(span: int, end: State) -> Outcome:
-    return _picker(span, tuple([slot is KEPT for slot in end])), end
+    return _picker(span, tuple(map(is_, end, _ALL_KEPT))), end
 
 
 @lru_cache(maxsize=1024)

@@ -28,7 +28,7 @@ _PATH_COST = 8
 
 def explore(replay: Replay, run: Run, *, chancy: bool, on_branching: Callable[[], None] | None = None) -> None:
     """Fill the replay's tally with the chance of each end. A `chancy` rule could reach other chance than dice."""
-    shared, forks, given = replay.shared, replay.forks, replay.given
+    shared, forks, given, tally = replay.shared, replay.forks, replay.given, replay.tally
     first_path = shared.paths
     looked_ahead = False
 
@@ -58,7 +58,11 @@ def explore(replay: Replay, run: Run, *, chancy: bool, on_branching: Callable[[]
                     _check_repeatable(replay, run, end, chancy)
                 fork = forks[-1]
                 index = fork.index
-                replay.tally.add(end, fork.base * fork.weights[index], fork.total)
+                if fork.total == tally.total:
+                    weights = tally.weights
+                    weights[end] = weights.get(end, 0) + fork.base * fork.weights[index]
+                else:
+                    tally.add(end, fork.base * fork.weights[index], fork.total)
                 # Most paths differ from the last one only in their last answer.
                 if fork.position == len(given) - 1 and index + 1 < len(fork.values):
                     fork.index = index + 1
@@ -113,7 +117,7 @@ def _shape(fork: Fork) -> Any:
 
 def _probe(parent: Replay, run: Run, random: Random, habits: dict[Any, int], period: int) -> int:
     """Follow one random path, on which the answers to each kind of question repeat every `period` times."""
-    replay = Replay(parent.shared, parent.subject, parent.site, parent.script)
+    replay = type(parent)(parent.shared, parent.subject, parent.site, parent.script)
     replay.is_cut = parent.is_cut
     times: dict[Any, int] = {}
 

@@ -23,7 +23,7 @@ class Shortcuts:
         self._mover = mover
         self._states: list[State] = []
         self._next_lesson = 3
-        self._slots: list[int] = []
+        self._slots: tuple[int, ...] = ()
         self._inputs: Callable[[State], Any] | None = None
         self._known: dict[Any, tuple[Move, Move]] = {}
 
@@ -61,6 +61,6 @@ class Shortcuts:
             wider = keys if count == 1 else list(zip(keys, columns[slot], strict=True))
             if count <= most and len(set(wider)) <= most:
                 keys, slots = wider, [*slots, slot]
-        if sorted(slots) != self._slots:
-            self._slots, self._known = sorted(slots), {}
+        if set(slots) != set(self._slots):
+            self._slots, self._known = tuple(sorted(slots)), {}
             self._inputs = itemgetter(*self._slots) if slots else None

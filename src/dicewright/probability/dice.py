@@ -101,7 +101,7 @@ class Unrolled(WithoutValue, Operators["Operand", "Formula"]):
     def __add__(self, other: "Die | Pool") -> "Pool": ...
     def __add__(self, other: Any) -> "Formula | Pool":
         if isinstance(other, Unrolled) and not (isinstance(self, Formula) or isinstance(other, Formula)):
-            return Pool._of(self._as_pool().groups + other._as_pool().groups, self._notes + other._notes)
+            return self._as_pool()._beside(other._as_pool())
         return self._operate("+", self, other)
 
     @overload
@@ -278,6 +278,7 @@ class Formula(_Derived):
 derived = lru_cache(maxsize=256)(_Derived)
 formula = lru_cache(maxsize=1024)(Formula)
 _MOST_NESTING = 50
+_MOST_ADDED = 16
 
 
 @dice_caches.keeping(64)
@@ -292,7 +293,8 @@ class Pool(Unrolled):
     that explode separately; it is `of_numbers` all the same. One that is `ordinary` has only plain whole numbers.
     """
 
-    __slots__ = ("_notes", "compounds", "groups", "numeric", "of_numbers", "ordinary", "size", "spreads")
+    __slots__ = ("_last_sum", "_notes", "compounds", "groups", "numeric", "of_numbers", "ordinary", "size", "spreads")
+    _last_sum: "tuple[Pool, Pool] | None"
     _notes: tuple[str, ...]
     groups: tuple[tuple[Die, int], ...]
     size: int
@@ -324,7 +326,7 @@ class Pool(Unrolled):
             raise DicewrightError(
                 "dice that explode separately cannot share a pool with symbols", hint="roll them apart"
             )
-        pool.groups, pool.size, pool._notes = groups, size, notes
+        pool.groups, pool.size, pool._notes, pool._last_sum = groups, size, notes, None
         pool.numeric, pool.of_numbers, pool.spreads = numeric and not spreads, numeric, spreads
         pool.ordinary, pool.compounds = ordinary and pool.numeric, compounds
         return pool
@@ -336,6 +338,14 @@ class Pool(Unrolled):
     def reroll(self, *values: Any, **named: Any) -> "Pool":
         """The pool with each die changed by `Die.reroll`."""
         return Pool(count * die.reroll(*values, **named) for die, count in self.groups)._noting(self._notes)
+
+    def _beside(self, other: "Pool") -> "Pool":
+        """A rule adds the same pools on every path, and the same result is quick to know again."""
+        last = self._last_sum
+        if last is None or last[0] is not other:
+            last = other, Pool._of(self.groups + other.groups, self._notes + other._notes)
+            self._last_sum = last if len(last[1].groups) < _MOST_ADDED else None
+        return last[1]
 
     def _noting(self, notes: tuple[str, ...]) -> "Pool":
         return Pool._of(self.groups, self._notes + notes) if notes else self

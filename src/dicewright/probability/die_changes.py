@@ -6,7 +6,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.identity import Changeable, key_of
-from dicewright.probability.stand_ins import keys_of
+from dicewright.probability.stand_ins import are_plain, keys_of
 
 P = ParamSpec("P")
 Made = TypeVar("Made")
@@ -28,7 +28,12 @@ def die_changing(method: Callable[P, Made]) -> Callable[P, Made]:
         die: Any = values[0]
         given = *values[1:], *named.values()
         try:
-            key = rerolls, *named, *[(list, *keys_of(one)) if type(one) is list else key_of(one) for one in given]
+            keys = (
+                given
+                if are_plain(given)
+                else [(list, *keys_of(one)) if type(one) is list else key_of(one) for one in given]
+            )
+            key = rerolls, *named, *keys
         except Changeable:
             return change(*values, **named)
         return die._made[key] if key in die._made else die._made.keep(key, change(*values, **named))  # type: ignore[no-any-return]

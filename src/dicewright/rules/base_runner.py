@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Sequence
 from types import CodeType
-from typing import Any
+from typing import Any, NoReturn
 
 from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
@@ -25,6 +25,7 @@ class BaseRunner:
     def __init__(self, subject: Call) -> None:
         self.subject = subject
         self.run = 0
+        self.has_rolled = False
         self.failure: BaseException | None = None
         self._restart: tuple[Again, CodeType, int] | None = None
 
@@ -43,35 +44,48 @@ class BaseRunner:
         return token
 
     def run_body(self) -> Any:
-        return self.guarded(self.run_function)
+        """`guarded(run_function)` in one call, since it is made for every path."""
+        self._restart = None
+        try:
+            result = self.subject.rule.function(**self.subject.arguments)
+            end = result if type(result) is int and not self._restart else self._end_of(result)
+            if self.failure:
+                raise self.failure
+            return end
+        except (Exception, SystemExit) as error:
+            self._blame(error)
+        finally:
+            self.run += 1
 
     def run_function(self) -> Any:
-        """The frozen result, or the state that the rule restarts in."""
-        subject = self.subject
         self._restart = None
-        result = subject.rule.function(**subject.arguments)
-        if self._restart:
-            if result is not self._restart[0]:
-                freeze(0 if result is None else result)
-                raise self._not_returned(*self._restart[1:])
-            return result.state
-        return result if type(result) is int else freeze(result)
+        return self._end_of(self.subject.rule.function(**self.subject.arguments))
 
-    def guarded(self, action: Callable[..., Any], *values: Any) -> Any:
+    def _end_of(self, result: Any) -> Any:
+        """The frozen result, or the state that the rule restarts in."""
+        if not self._restart:
+            return freeze(result)
+        if result is not self._restart[0]:
+            freeze(0 if result is None else result)
+            raise self._not_returned(*self._restart[1:])
+        return result.state
+
+    def guarded(self, action: Callable[[Any], Any], given: Any) -> Any:
         """One run of some of the rule's code, after which its rolls are gone."""
         try:
-            try:
-                end = action(*values)
-            except Exception:
-                if self.failure is None or isinstance(self.failure, Exception):
-                    raise
+            end = action(given)
             if self.failure:  # The rule caught it, but the odds would be wrong if that made it go away.
                 raise self.failure
             return end
         except (Exception, SystemExit) as error:
-            raise self.explain(error) from (error.__cause__ if isinstance(error, DicewrightError) else error)
+            self._blame(error)
         finally:
             self.run += 1
+
+    def _blame(self, error: BaseException) -> NoReturn:
+        if isinstance(error, Exception) and self.failure and not isinstance(self.failure, Exception):
+            raise self.failure  # The rule caught a signal of ours, and then went wrong.
+        raise self.explain(error) from (error.__cause__ if isinstance(error, DicewrightError) else error)
 
     def restarted(self, state: tuple[Any, ...]) -> Call:
         """The call in a state that `again` asked for."""

@@ -41,7 +41,8 @@ def roll(pool: Rollable, *more: Rollable, name: str = "") -> "Roll | tuple[Roll,
         return tuple([roll(each, name=name) for each in (pool, *more)])
     runner = current.get() or outside("roll")
     dice = pool if type(pool) is Pool else as_pool(pool)
-    if dice.size:
+    if dice.size and (dice._notes or not runner.has_rolled):
+        runner.has_rolled = True
         note_roll(dice._notes)
     if not dice.ordinary:
         dice = told_apart(dice)
@@ -86,6 +87,8 @@ class Roll(AsTotal):
     @needs_brackets
     def sum(self) -> int:
         """The total of the faces; 0 for no dice."""
+        if self._pool.ordinary and self._runner.run == self._run:  # The commonest reading saves a call.
+            return self._runner.read(self._roll, ("sum", self._low, self._high, None))  # type: ignore[no-any-return]
         if not self._pool.of_numbers:
             not_numbers("summed")
         return self._read("sum")  # type: ignore[no-any-return]
@@ -103,15 +106,17 @@ class Roll(AsTotal):
     @needs_brackets
     def count(self, face: Any = None, *, at_least: int | None = None, at_most: int | None = None) -> int:
         """How many dice show `face`, or are in a range. A symbol is totalled over the faces that have it."""
-        if self._pool.ordinary and at_most is None and not self._pool.compounds:
-            if face is None and type(at_least) is int:
-                return self._read("between", (at_least, None))  # type: ignore[no-any-return]
-            if at_least is None and type(face) is int:
+        pool = self._pool
+        if pool.ordinary and not pool.compounds:
+            if face is None and type(at_least) is int and (at_most is None or type(at_most) is int):
+                return self._read("between", (at_least, at_most))  # type: ignore[no-any-return]
+            if at_least is at_most is None and type(face) is int:
                 return self._read("count", face)  # type: ignore[no-any-return]
-        kind, detail, notes = counting(self._pool.groups, face, at_least, at_most)
-        if notes and self._pool.size:
+        kind, detail, notes = counting(pool.groups, face, at_least, at_most)
+        if notes and pool.size:
             note(*notes)
-        self._doubt_formula()
+        if pool.size == 1:
+            self._doubt_formula()
         return self._read(kind, detail)  # type: ignore[no-any-return]
 
     @needs_brackets

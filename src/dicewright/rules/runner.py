@@ -17,6 +17,8 @@ class Runner(Protocol):
 
     run: int
     """Changes whenever the rolls made so far stop being readable."""
+    has_rolled: bool
+    """Whether the notes already know that dice were rolled."""
 
     def roll(self, pool: Pool, name: str = "") -> int: ...
     def read(self, rolls: tuple[int, ...], reading: Reading) -> Any: ...

@@ -80,7 +80,9 @@ def _top_dice(steps: Sequence[int], weights: Sequence[int], dice: int, keep: int
     total, below = fmpz_poly(), 0
     for step, weight in merged.items():
         above = die.right_shift(step + 1).left_shift(1)
-        total += fmpz_poly(_threshold_weights(dice, keep, weight, below))(above).left_shift(step * keep)
+        outer = fmpz_poly(_threshold_weights(dice, keep, weight, below))
+        common = outer.content() or 1  # Large for exploding dice, and cheaper to put back afterwards.
+        total += ((outer // common)(above) * common).left_shift(step * keep)
         below += weight
     return total
 

@@ -1,6 +1,7 @@
 """Two pools paired from the top, as in Risk."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import comb, prod
 from operator import add, sub
 from typing import NamedTuple
@@ -42,13 +43,15 @@ def wins(mine: Side, theirs: Side, both: bool) -> JointWeights:
     with a field of bits for each coefficient, which beats FLINT's call overhead at this size.
     """
     counts, field = range(mine.need - mine.skip + 1), mine.pool.bits + theirs.pool.bits + 1
-    faces = sorted({*mine.pool.faces, *theirs.pool.faces}, reverse=True)
+    faces = tuple(sorted({*mine.pool.faces, *theirs.pool.faces}, reverse=True))
     states: _States = [[int(not (row or column)) for column in range(theirs.need + 1)] for row in range(mine.need + 1)]
     for my_moves, their_moves in zip(_moves(mine, faces), _moves(theirs, faces), strict=True):
-        level = [placed - mine.skip + theirs.skip if both else theirs.need for placed in range(mine.need + 1)]
-        ahead = [
-            [weight * (at <= last) for at, weight in enumerate(row)] for row, last in zip(states, level, strict=True)
-        ]
+        ahead = states
+        if both:
+            ahead = [
+                [weight if at - theirs.skip <= placed - mine.skip else 0 for at, weight in enumerate(row)]
+                for placed, row in enumerate(states)
+            ]
         after = _turned(_placed(_turned(_placed(ahead, their_moves, mine, theirs, field)), my_moves, theirs, mine, 0))
         if both:
             behind = _turned([list(map(sub, *rows)) for rows in zip(states, ahead, strict=True)])
@@ -71,11 +74,11 @@ def _placed(states: _States, moves: _Moves, waiting: Side, moving: Side, win: in
     found = []
     for placed, row in enumerate(states):
         after, beaten = [0] * len(row), placed - waiting.skip + moving.skip
+        losses = win and beaten > moving.skip and [win * max(moving.skip, min(at, beaten)) for at in range(len(row))]
         for before, weight in enumerate(row):
-            first = max(before, moving.skip)
-            if weight and win and beaten > first:
+            if weight and losses and before < beaten:
                 for now, ways in moves[before]:
-                    after[now] += weight * ways << win * max(0, min(now, beaten) - first)
+                    after[now] += weight * ways << losses[now] - losses[before]
             elif weight:
                 for now, ways in moves[before]:
                     after[now] += weight * ways
@@ -95,7 +98,8 @@ def cost(mine: Side, theirs: Side, both: bool) -> int:
     return moves * (1_000 + (mine.pool.bits + theirs.pool.bits) * terms // 10) // 5_000
 
 
-def _moves(side: Side, faces: list[int]) -> list[_Moves]:
+@lru_cache(maxsize=8)
+def _moves(side: Side, faces: tuple[int, ...]) -> list[_Moves]:
     """For each face and number of dice placed: the number placed afterwards, and the weight of getting there.
 
     Once `need` dice are placed the rest cannot matter, so all such moves are one, which settles the rest too.

@@ -5,7 +5,7 @@ A term `w * x**e` is a weight `w` on the values whose mixed-radix digits make `e
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from math import gcd
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from flint import fmpz_mpoly_ctx, fmpz_poly
 
 from dicewright.probability.pool_table import PoolTable
-from dicewright.probability.rationals import whole_weights
+from dicewright.probability.rationals import tidy, whole_weights
 from dicewright.probability.readings import SCORED, Asked, Reading, scorer, window
 
 JointWeights = dict[tuple[Any, ...], int]
@@ -87,7 +87,7 @@ class Digit(NamedTuple):
 
     steps: list[int]
     base: int
-    value: Callable[[int], Any]
+    values: Callable[[list[int]], Iterable[Any]]
 
 
 class Packing:
@@ -142,11 +142,9 @@ class Packing:
         """The packed readings' values, from a polynomial's terms."""
         listed = list(terms)
         columns = []
-        for place, (_, base, value) in self.digits.items():
+        for place, (_, base, values) in self.digits.items():
             stride = self.strides[place]
-            digits = [exponent // stride % base for exponent, _ in listed]
-            values = {digit: value(digit) for digit in set(digits)}
-            columns.append(map(values.__getitem__, digits))
+            columns.append(values([exponent // stride % base for exponent, _ in listed]))
         keys = zip(*columns, strict=True) if columns else [()] * len(listed)
         return dict(zip(keys, [weight for _, weight in listed], strict=True))
 
@@ -154,17 +152,17 @@ class Packing:
 def _digit(pool: PoolTable, reading: Reading) -> Digit:
     kind, low, high, detail = reading
     if kind == "wins":
-        return Digit([], min(high - low, detail[1] - detail[0]) + 1, int)
+        return Digit([], min(high - low, detail[1] - detail[0]) + 1, iter)
     if kind == "at":
-        return Digit(list(range(len(pool.faces))), len(pool.faces), pool.faces.__getitem__)
+        return Digit(list(range(len(pool.faces))), len(pool.faces), partial(map, pool.faces.__getitem__))
     scores, scale = whole_weights(map(scorer(reading), pool.faces))
     least = min(scores, default=0)
     unit = gcd(*(score - least for score in scores)) or 1
     steps = [(score - least) // unit for score in scores]
     floor = least * (high - low)
 
-    def value(digit: int) -> int | Fraction:
-        total = digit * unit + floor
-        return total if scale == 1 else total // scale if total % scale == 0 else Fraction(total, scale)
+    def values(digits: list[int]) -> Iterable[int | Fraction]:
+        totals = [digit * unit + floor for digit in digits]
+        return totals if scale == 1 else map(cache(lambda total: tidy(Fraction(total, scale))), totals)
 
-    return Digit(steps, max(steps, default=0) * (high - low) + 1, value)
+    return Digit(steps, max(steps, default=0) * (high - low) + 1, values)

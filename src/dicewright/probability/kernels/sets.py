@@ -2,6 +2,7 @@
 
 from collections import Counter
 from math import comb, factorial
+from operator import mul
 
 from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
 
@@ -44,8 +45,8 @@ def _even_faces(sides: int, dice: int, most: int) -> int:
     for spent in range(min(sides, dice // (most + 1)), -1, -1):
         faces, length = sides - spent, dice - spent * (most + 1)
         fewer, rolls = rolls, [faces**count for count in range(min(most, length) + 1)]
-        for extra in range(length - most):
-            rolls.append(faces and faces * (rolls[-1] - full[extra] * fewer[extra]))
+        last = rolls[-1]
+        rolls += [last := faces * (last - over) for over in map(mul, full, fewer[: max(0, length - most)])]
     return rolls[-1]
 
 
@@ -62,17 +63,17 @@ def longest_run(pool: PoolTable) -> JointWeights:
     most = min(dice, sides)
     onto = [fmpz.stirling_s2(dice, present) * factorial(present) for present in range(most + 1)]
     table: JointWeights = {}
-    shorter = 0
+    shorter = fmpz()
     for longest in range(1, most + 1):
         # The absent faces leave gaps, one more than there are of them, and each gap holds a run of 0 to `longest`.
         gap = fmpz_poly([1] * (longest + 1))
         patterns = gap.pow_trunc(sides - most + 1, most + 1)
-        up_to = 0
+        up_to = fmpz()
         for present in range(most, 0, -1):
-            up_to += int(patterns[present] * onto[present])
+            up_to += patterns[present] * onto[present]
             patterns = patterns.mul_low(gap, present)
         if up_to > shorter:
-            table[longest,] = (up_to - shorter) * weights[0] ** dice
+            table[longest,] = int(up_to - shorter) * weights[0] ** dice
         shorter = up_to
     return table
 

@@ -1,0 +1,63 @@
+"""Plain replay of a whole mechanic, which is quickest with one roll or few paths, and needs no source."""
+
+from collections.abc import Callable
+from math import prod
+from typing import Any
+
+from dicewright.basics.identity import key_of
+from dicewright.engine.moves import Undecided
+from dicewright.engine.paths import explore
+from dicewright.engine.programs import Setting
+from dicewright.engine.replay import Replay
+from dicewright.engine.shared import Worked
+from dicewright.engine.states import CUT, NEVER
+from dicewright.rules.decisions import Decision
+from dicewright.rules.rule import Call
+
+_FEW_PATHS = 150
+
+
+class Repeats(BaseException):
+    """The rule has more histories than it has states, so it is worth cutting into steps."""
+
+
+class _WholeReplay(Replay):
+    """A run ends in the key of its result, and `results` has the result of each key."""
+
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
+        self.results: dict[Any, Any] = {}
+
+    def _end_of(self, result: Any) -> Any:
+        end = super()._end_of(result)
+        if self._restart:
+            raise Repeats
+        key = key_of(end)
+        self.results[key] = end
+        return key
+
+    def decided(self, subject: Decision | Call, request: Any) -> Any:
+        self.fail(Undecided())
+
+
+def replayed_whole(setting: Setting, call: Call, on_call: Callable[[], None]) -> Worked:
+    shared = setting.shared
+    replay, first_path = _WholeReplay(shared, call), shared.paths
+
+    def on_branching() -> None:
+        forks = replay.forks[1:]
+        most = _FEW_PATHS if shared.paths > first_path + _FEW_PATHS // 3 else 12 * _FEW_PATHS
+        sources = {fork.reading[1][0] if fork.reading else fork.position for fork in forks}
+        if len(sources) > 1 and prod([len(fork.values) for fork in forks]) > most:
+            raise Repeats
+
+    def on_listing() -> None:
+        if setting.program.has_several_rolls:
+            raise Repeats
+
+    replay.on_listing, replay.on_call = on_listing, on_call
+    explore(replay, Replay.run_body, chancy=setting.around.chancy, on_branching=on_branching)
+    weights, results = replay.tally.weights, replay.results
+    never, cut = weights.pop(NEVER, 0), weights.pop(CUT, 0)
+    outcomes = [results.get(key, key) for key in weights] if results else list(weights)
+    return Worked(outcomes, list(weights.values()), replay.tally.total, never, cut, replay.capped)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import dicewright
 from dicewright import Deck, DicewrightError, Die, d, mechanic, roll
-from dicewright.engine import loops
+from dicewright.engine import loops, whole
 from dicewright.probability import knowledge
 from dicewright.probability.kernels import sifts
 from dicewright.rules import piles

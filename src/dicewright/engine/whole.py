@@ -5,6 +5,7 @@ from math import prod
 from typing import Any
 
 from dicewright.basics.identity import key_of
+from dicewright.basics.outcomes import freeze
 from dicewright.engine.moves import Undecided
 from dicewright.engine.paths import explore
 from dicewright.engine.programs import Setting
@@ -29,10 +30,10 @@ class _WholeReplay(Replay):
         self.results: dict[Any, Any] = {}
 
     def _end_of(self, result: Any) -> Any:
-        end = super()._end_of(result)
         if self._restart:
+            super()._end_of(result)
             raise Repeats
-        key = key_of(end)
+        key = key_of(end := freeze(result))
         self.results[key] = end
         return key
 

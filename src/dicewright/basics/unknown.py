@@ -1,9 +1,13 @@
 """A number that stands for any value of a counter, to find out whether a result depends on it in a straight line."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from dicewright.basics.outcomes import Number
+from dicewright.basics.outcomes import Number, Record, freeze
+
+_in_a_measure = ContextVar("in_a_measure", default=False)
 
 
 class NotLinear(BaseException):
@@ -52,6 +56,8 @@ class Unknown(Fraction):
         return self.offset == offset if slope == self.slope else self._refuse()
 
     def __hash__(self) -> int:  # type: ignore[override]
+        if _in_a_measure.get():
+            raise NotLinear
         return hash((self.slope, self.offset, "unknown"))
 
     def __reduce__(self) -> Any:
@@ -88,3 +94,35 @@ def parts_of(number: Any) -> tuple[Number, Number]:
     if not isinstance(number, int | Fraction) or number.numerator is _NO_NUMERATOR:  # type: ignore[comparison-overlap]
         raise NotLinear
     return 0, number
+
+
+def with_counter(result: Any, counter: Number) -> Any:
+    """The result for one value of the counter."""
+    if type(result) is Unknown:
+        value = Fraction(result.slope * counter + result.offset)
+        return value.numerator if value.denominator == 1 else value
+    if type(result) is Record:
+        return Record({name: with_counter(field, counter) for name, field in vars(result).items()})
+    if isinstance(result, tuple):
+        parts = [with_counter(part, counter) for part in result]
+        return result._make(parts) if hasattr(result, "_make") else tuple(parts)
+    return result
+
+
+def measured(measure: Callable[[Any], Any], result: Any) -> Any:
+    """A user's measure of a result with the counter in it, or `NotLinear`.
+
+    A lookup in a dict or a test of its type would not refuse by itself, so the one is stopped and the other tried.
+    """
+    token = _in_a_measure.set(True)
+    try:
+        value = measure(result)
+        _in_a_measure.set(False)
+        value = freeze(value)
+        if all(freeze(measure(with_counter(result, count))) == with_counter(value, count) for count in (1, 2)):
+            return value
+    except Exception:  # With real results, the same measure will say what is wrong with it, if anything is.
+        pass
+    finally:
+        _in_a_measure.reset(token)
+    raise NotLinear

@@ -74,35 +74,42 @@ class Graph:
 
     def grow(self, count: int) -> None:
         """Work out that many more nodes, or fewer if they have many edges."""
-        nodes, states, index, shortcuts = self.nodes, self.states, self.index, self._shortcuts
-        settle, find, add, shared = self.mover.settle, index.get, self._add, self.mover.shared
-        last, budget = self.done + count, shared.spent + 50 * count
-        while self.done < len(nodes) and self.done < last and shared.spent < budget:
-            at = self.done
+        nodes, states, shared = self.nodes, self.states, self.mover.shared
+        at, last, budget = self.done, self.done + count, shared.spent + 50 * count
+        while at < len(nodes) and at < last and shared.spent < budget:
             if at == self._layer_end:
                 # A plain step is a node only after a long run of steps that had one outcome each.
                 self.depth, self._layer_end = self.depth + (HOPS if states[at][-1].fast else 1), len(nodes)
             if nodes[at] is None:
-                state = states[at]
-                move = self.move_from(state)
-                if move is None:
-                    nodes[at] = End(state)
-                else:
-                    if len(move.outcomes) > 1:
-                        move = shortcuts[state[-1], len(state)].longer(state, move)
-                    before, targets = state[: move.start], []
-                    for pick, values in move.outcomes:
-                        onward = before + pick(values + state)
-                        if not onward[-1].branches:
-                            onward = settle(onward)
-                        target = find(onward)
-                        targets.append(add(onward) if target is None else target)
-                    nodes[at] = (
-                        Choice(tuple(targets), move.decision, state) if move.decision else _chance(targets, move)
-                    )
-                    shared.spent += 2 + len(targets)
-                    self.edges += len(targets)
-            self.done = at + 1
+                nodes[at] = self._node(states[at])
+            at = self.done = at + 1
+
+    def _node(self, state: State) -> Node:
+        move = self.move_from(state)
+        if move is None:
+            return End(state)
+        if len(move.outcomes) > 1:
+            move = self._shortcuts[state[-1], len(state)].longer(state, move)
+        start, outcomes, weights, total, capped, decision = move
+        before, targets, find = state[:start], [], self.index.get
+        for pick, values in outcomes:
+            onward = before + pick(values + state)
+            if fastest := onward[-1].fastest:  # Most edges need just this much of `settle`.
+                try:
+                    onward = fastest(onward)
+                except Exception:
+                    onward = self.mover.settle(onward)
+            if not onward[-1].branches:
+                onward = self.mover.settle(onward)
+            target = find(onward)
+            targets.append(self._add(onward) if target is None else target)
+        self.edges += len(targets)
+        self.mover.shared.spent += 2 + len(targets)
+        if decision:
+            return Choice(tuple(targets), decision, state)
+        if len(targets) > _FEW_TARGETS and len(set(targets)) * 3 <= len(targets) * 2:
+            return _merged(targets, move)
+        return tuple.__new__(Chance, (tuple(targets), weights, total, capped))  # A third quicker than `Chance(...)`.
 
     def move_from(self, state: State) -> Move | None:
         """None where the graph ends."""
@@ -140,9 +147,7 @@ class Graph:
         return at
 
 
-def _chance(targets: list[int], move: Move) -> Chance:
-    if len(targets) <= _FEW_TARGETS or len(set(targets)) * 3 > len(targets) * 2:
-        return Chance(tuple(targets), move.weights, move.total, move.capped)
+def _merged(targets: list[int], move: Move) -> Chance:
     weights = dict.fromkeys(targets, 0)
     for target, weight in zip(targets, move.weights, strict=True):
         weights[target] += weight

@@ -15,6 +15,7 @@ from dicewright.probability.chains import NEGLIGIBLE, cut_short
 _PATIENT_EDGES = 600_000
 _PATIENT_DEPTH = 40_000
 _FIRST_LOOK = 150_000
+_STILL_SPREADING = 1.25
 _WORTH_JOINING = 4_000
 _BATCH = 500
 
@@ -67,8 +68,9 @@ def _grow(graph: Graph, is_endless: bool) -> None:
                 raise _endless(graph)
             edges, depth = max(edges, graph.edges * 3 // 2), max(depth, graph.depth * 3 // 2)
         if shared.spent - start > next_look and not shared.sampler:
+            if next_look == _FIRST_LOOK or len(graph.nodes) > graph.done * _STILL_SPREADING:
+                look_ahead(graph)
             next_look = 6 * (shared.spent - start)
-            look_ahead(graph)
             progress.blame(crowd_in(graph).text)
         progress.tell("states", graph.done)
 

@@ -5,12 +5,13 @@ from bisect import insort
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import lru_cache
-from math import prod
+from math import comb, gcd, prod
 from typing import Any, NamedTuple
 
+from dicewright.basics.outcomes import show
 from dicewright.engine.cutting.blocks import FINITE_TOOLS, Uncut
 from dicewright.engine.replay import Replay
-from dicewright.probability.dice import Die
+from dicewright.engine.shared import Worked
 from dicewright.probability.kernels.size import count_hands
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.stand_ins import bare
@@ -129,7 +130,7 @@ def _next_face(position: Facing) -> tuple[Any, Any]:
     for pool, own in zip(pools, left, strict=True):
         rank, rest = pool.rank.get(faces[0]), [pool.rank[face] for face in faces[1:] if face in pool.rank]
         shown = [
-            0 if rank is None else _showing(weights[rank], sum(weights[lower] for lower in rest), count)
+            0 if rank is None else _showing(faces[0], weights[rank], sum(weights[lower] for lower in rest), count)
             for (weights, _), count in zip(pool.kinds, own, strict=True)
         ]
         counts.append(sum(shown))
@@ -144,25 +145,28 @@ def _next_die(position: Sorting) -> tuple[Any, Any]:
             return NOTHING, None
         rank += 1
         shown = [
-            _showing(weights[rank], sum(weights[rank + 1 :]), count)
+            _showing(pool.faces[rank], weights[rank], sum(weights[rank + 1 :]), count)
             for (weights, _), count in zip(pool.kinds, left, strict=True)
         ]
         copies, left = sum(shown), tuple(count - some for count, some in zip(left, shown, strict=True))
     return bare(pool.faces[rank]), Sorting(pool, rank, copies - 1, left)
 
 
-def _showing(weight: int, others: int, count: int) -> int:
+def _showing(face: Any, weight: int, others: int, count: int) -> int:
     """How many of the dice that are left show a face of this weight, and not one of the others still to come."""
     runner = current.get()
-    assert runner
+    assert isinstance(runner, Replay)
     if not (count and weight and others):
         return count if weight else 0
-    return runner.read((runner.roll(count * _coin(weight, others)),), ("sum", 0, count, None))  # type: ignore[no-any-return]
+    return runner.answer_call((f"dice that show {show(bare(face))}",), _binomial(weight, others, count))  # type: ignore[no-any-return]
 
 
 @lru_cache(maxsize=256)
-def _coin(heads: int, tails: int) -> Die:
-    return Die({1: heads, 0: tails})
+def _binomial(heads: int, tails: int, coins: int) -> Worked:
+    common = gcd(heads, tails)
+    heads, tails = heads // common, tails // common
+    weights = [comb(coins, some) * heads**some * tails ** (coins - some) for some in range(coins + 1)]
+    return Worked(range(coins + 1), weights, (heads + tails) ** coins)
 
 
 def _summed(total: Any) -> Any:

@@ -5,12 +5,11 @@ the odds go on for ever, and a mean that is linear in the counter is exact.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from dicewright.basics.errors import DicewrightError, LimitError
-from dicewright.basics.outcomes import Number, Record, is_number
+from dicewright.basics.outcomes import Number, is_number
 from dicewright.basics.unknown import NotLinear, Unknown
 from dicewright.engine.calculation import Calculation, result_in
 from dicewright.engine.freezing import Constant
@@ -92,16 +91,3 @@ def lines_of(
 
 def as_chance(node: Any) -> Chance | None:
     return node if type(node) is Chance else Chance(node.targets, (1,), 1) if type(node) is Gain else None
-
-
-def with_counter(result: Any, counter: Number) -> Any:
-    """The result for one value of the counter."""
-    if type(result) is Unknown:
-        value = Fraction(result.slope * counter + result.offset)
-        return value.numerator if value.denominator == 1 else value
-    if type(result) is Record:
-        return Record({name: with_counter(field, counter) for name, field in vars(result).items()})
-    if isinstance(result, tuple):
-        parts = [with_counter(part, counter) for part in result]
-        return result._make(parts) if hasattr(result, "_make") else tuple(parts)
-    return result

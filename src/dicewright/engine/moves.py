@@ -368,6 +368,8 @@ def resumer(setting: Setting) -> Step:
         step = setting.resumer = Step(setting.program)
 
         def resume(state: State) -> State:
+            if state[TAPE - 2] is KEPT or state[-2] is KEPT:
+                raise Absent
             result = state[-2].value if type(state[-2]) is Constant else state[-2]
             *earlier, (label, _) = state[TAPE - 2].value
             tape = setting.freezer.slot((*earlier, (label, result)))

@@ -11,7 +11,8 @@ from typing import Any
 from dicewright.engine.moves import Mover, blanked, move_to, outcome_of, with_mates
 from dicewright.engine.states import STEP, Move, State
 
-_SAMPLE = 400
+_SAMPLE = 200
+_LAST_LESSON = 20_000
 _REUSES = 4
 _MOST_KEPT = 1_000
 
@@ -28,10 +29,11 @@ class Shortcuts:
         self._known: dict[Any, tuple[Move, Move]] = {}
 
     def longer(self, state: State, move: Move) -> Move:
-        self._states.append(state)
-        if len(self._states) == self._next_lesson:
-            self._next_lesson *= 4
-            self._learn()
+        if self._next_lesson <= _LAST_LESSON:
+            self._states.append(state)
+            if len(self._states) == self._next_lesson:
+                self._next_lesson *= 4
+                self._learn()
         if self._inputs is None:
             return move
         key = id(move), self._inputs(state)

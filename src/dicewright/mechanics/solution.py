@@ -24,7 +24,7 @@ from dicewright.solver.flaws import Flaw, find_flaws
 from dicewright.solver.game import Game
 from dicewright.solver.grids import Grid, grids_of
 from dicewright.solver.guide import Guide
-from dicewright.solver.playing_out import PlayedOut, default_score
+from dicewright.solver.playing_out import PlayedOut
 from dicewright.solver.rules_of_thumb import RuleOfThumb, rules_of_thumb
 from dicewright.solver.situations import Situations
 from dicewright.solver.solving import doubts, values_of
@@ -117,7 +117,7 @@ class Solution:
     @cached_property
     def default_value(self) -> Fraction | None:
         """The objective's mean when every decision takes its default; None if that play may never end."""
-        score = default_score(self._game, self._values)
+        score = self._values.by_default()
         return None if score is None else self._sign * score
 
     @property

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpz_mat
 
 from dicewright.basics import progress
-from dicewright.probability.components import components
+from dicewright.probability.components import parts_from_start
 from dicewright.probability.linear import solve_cycle
 from dicewright.probability.rationals import ratio
 
@@ -48,13 +48,17 @@ class Flow(NamedTuple):
 
 
 def follow(
-    nodes: Sequence[Chance | None], watched: Container[int] = (), start: Mapping[int, int] | None = None
+    nodes: Sequence[Chance | None],
+    watched: Container[int] = (),
+    start: Mapping[int, int] | None = None,
+    order: Sequence[int] | None = None,
 ) -> Flow:
     """Play starts at node 0, and ends at a node that is None. `visits` has those of the `watched` nodes.
 
     With `start`, those weights enter at nodes that play can reach, in place of a chance of 1 at node 0.
+    `order` is as for `parts_from_start`.
     """
-    parts = list(components(0, [node.targets if node else () for node in nodes]))
+    parts = list(parts_from_start([node.targets if node else () for node in nodes], order))
     flowing = _Flowing(nodes, watched)
     if start is not None:
         flowing.weights = {0: 0, **start}
@@ -82,22 +86,48 @@ class _Flowing:
 
     def through(self, part: list[int]) -> None:
         if len(part) > 1:
-            return self._through_cycle(part)
+            return self._through_ring(ring) if (ring := self._as_ring(part)) else self._through_cycle(part)
         (at,) = part
-        node, weights = self.nodes[at], self.weights
+        node = self.nodes[at]
         if node is None:
             return None
-        leaves = node.total
-        if at in node.targets:
-            leaves -= sum(weight for target, weight in zip(node.targets, node.weights, strict=True) if target == at)
-            if not leaves:
-                return self._trap(part)
-        share, rest = divmod(weights[at], leaves)
-        if rest:
-            self._grow(leaves // gcd(rest, leaves))
-            share = weights[at] // leaves
-        self._spread(at, node, share)
-        del weights[at]
+        leaves = node.total - _weight_to(node, at) if at in node.targets else node.total
+        if not leaves:
+            return self._trap(part)
+        self._spread(at, node, self._share(self.weights[at], leaves))
+        del self.weights[at]
+        return None
+
+    def _share(self, weight: int, among: int) -> int:
+        """`weight / among`, after the total has grown as far as makes that whole."""
+        share, rest = divmod(weight, among)
+        return weight * self._grow(among // gcd(rest, among)) // among if rest else share
+
+    def _as_ring(self, part: list[int]) -> list[tuple[int, Chance, int]] | None:
+        """If there is just one way round, as when everyone misses: each node in turn, and its weight of going on."""
+        ring, members, at = [], set(part), part[0]
+        for _ in part[:_SMALL_CYCLE]:
+            node = self.nodes[at]
+            assert node
+            onward, *others = members.intersection(node.targets)
+            if others:
+                return None
+            ring.append((at, node, _weight_to(node, onward)))
+            at = onward
+        return ring if len(ring) == len(part) else None
+
+    def _through_ring(self, ring: list[tuple[int, Chance, int]]) -> None:
+        (first, head, stays), *rest = ring
+        weights, back, whole = self.weights, 0, 1
+        for at, node, onward in rest:
+            back, whole, stays = (back + weights.get(at, 0) * whole) * onward, whole * node.total, stays * onward
+        if stays == whole * head.total:
+            return self._trap([at for at, _, _ in ring])
+        self._spread(first, head, self._share(weights.get(first, 0) * whole + back, whole * head.total - stays))
+        for at, node, _ in rest:
+            self._spread(at, node, self._share(weights[at], node.total))
+            del weights[at]
+        del weights[first]
         return None
 
     def _spread(self, at: int, node: Chance, share: int) -> None:
@@ -114,7 +144,7 @@ class _Flowing:
         if at in self.watched:
             self.visits.append(Visits(at, share * node.total, self.total))
 
-    def _grow(self, factor: int) -> None:
+    def _grow(self, factor: int) -> int:
         weights = self.weights
         # The same factor will soon be needed again, and one pass over many weights costs the same for more of it.
         if factor.bit_length() < 40:
@@ -122,6 +152,7 @@ class _Flowing:
         self.total *= factor
         for at, weight in weights.items():
             weights[at] = weight * factor
+        return factor
 
     def _through_cycle(self, part: list[int]) -> None:
         part.sort()
@@ -138,9 +169,8 @@ class _Flowing:
         entering = [self.weights.get(at, 0) for at in part]
         shares, under = _small_cycle(inner, entering) if len(part) <= _SMALL_CYCLE else _large_cycle(inner, entering)
         if any(share % under for share in shares):
-            before = self.total
-            self._grow(under // gcd(under, *shares))
-            shares = [share * (self.total // before) for share in shares]
+            factor = self._grow(under // gcd(under, *shares))
+            shares = [share * factor for share in shares]
         for at, node, share in zip(part, nodes, shares, strict=True):
             self._spread(at, node, share // under)
         for at in part:
@@ -158,6 +188,12 @@ class _Flowing:
         # A cycle that seems to have no way out may have one past the depth.
         capped += ratio(trapped, self.total) if self.capped_in_trap else 0
         return Flow(dict(sorted(self.weights.items())), trapped, self.total, capped, self.visits)
+
+
+def _weight_to(node: Chance, target: int) -> int:
+    if node.targets.count(target) == 1:
+        return node.weights[node.targets.index(target)]
+    return sum(weight for own, weight in zip(node.targets, node.weights, strict=True) if own == target)
 
 
 Inner = tuple[tuple[Any, ...], ...]

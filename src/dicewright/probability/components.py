@@ -34,3 +34,16 @@ def components(start: int, successors: Sequence[Sequence[int]]) -> Iterator[list
             parent = path[-1][0]
             number[parent] = min(number[parent], lowest)
         number[node] = lowest
+
+
+def parts_from_start(successors: Sequence[Sequence[int]], order: Sequence[int] | None) -> Iterator[list[int]]:
+    """`components` from node 0. It is far quicker given the `order` that they had in a larger graph with no cycle."""
+    if order is None:
+        return components(0, successors)
+    reached = bytearray(len(successors))
+    reached[0] = True
+    for node in reversed(order):
+        if reached[node]:
+            for other in successors[node]:
+                reached[other] = True
+    return ([node] for node in order if reached[node])

@@ -10,7 +10,7 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.notes import Notes, lasting
 from dicewright.basics.outcomes import Number, Vocabularies, fields_of, freeze, in_order, is_number, native, show
 from dicewright.basics.text import exact_text, find_name, listing, percent, printable, shorten, small_chance
-from dicewright.basics.unknown import NotLinear, parts_of
+from dicewright.basics.unknown import NotLinear, measured, parts_of
 from dicewright.basics.upward import upward
 from dicewright.expressions import Measure, as_function, is_bare_name, parse
 from dicewright.probability.distribution import Distribution, certain, in_proportion
@@ -133,8 +133,8 @@ class Odds(Mapping[Any, Fraction], Operators[Any, "Odds"]):
         """The odds of a field, an expression or a function of the outcome."""
         function = self._function(measure)
         odds = self._like(self._table.map(lambda outcome: freeze(function(outcome))).weights, self._total, self.capped)
-        with suppress(NotLinear, Exception):
-            odds._lines = tuple((freeze(function(outcome)), chance, mean) for outcome, chance, mean in self._lines)
+        with suppress(NotLinear):
+            odds._lines = tuple((measured(function, outcome), chance, mean) for outcome, chance, mean in self._lines)
         return odds
 
     def given(self, condition: Measure) -> Self:
@@ -151,9 +151,9 @@ class Odds(Mapping[Any, Fraction], Operators[Any, "Odds"]):
             )
         total = sum(weights.values()) + self._cut
         odds = self._like(weights, total, self.capped * ratio(self._total, total))
-        with suppress(NotLinear, Exception):
-            function = self._function(condition) if self._lines else None
-            odds._lines = tuple(line for line in self._lines if function and function(line[0]))
+        test = self._function(condition)
+        with suppress(NotLinear):
+            odds._lines = tuple(line for line in self._lines if measured(lambda own: bool(test(own)), line[0]))
         return odds
 
     def probability(self, condition: Measure = "value") -> Fraction:

@@ -8,7 +8,7 @@ from typing import Any
 
 from dicewright.engine.graph import Choice, End
 from dicewright.probability.chains import Chance, Flow, Visits
-from dicewright.probability.components import components
+from dicewright.probability.components import parts_from_start
 from dicewright.solver.cycle import Cycle
 from dicewright.solver.newton import ROUNDING, Floats, solved
 from dicewright.solver.values import Values
@@ -81,7 +81,7 @@ class BoundedValues(Values):
     def flow(self, steps: Sequence[Chance | None], watched: Any = (), start: Mapping[int, int] | None = None) -> Flow:
         waiting = {at: float(weight) for at, weight in ({0: 1} if start is None else start).items()}
         floats, visits, trapped, capped = Floats(steps, None, 0), list[Visits](), 0.0, 0.0
-        for part in reversed(list(components(0, [step.targets if step else () for step in steps]))):
+        for part in reversed(list(parts_from_start([step.targets if step else () for step in steps], self._order))):
             first = steps[part[0]]
             if first is None:
                 continue

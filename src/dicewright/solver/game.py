@@ -7,7 +7,7 @@ from typing import Any
 
 from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.outcomes import Number
-from dicewright.basics.unknown import NotLinear, parts_of
+from dicewright.basics.unknown import NotLinear, measured, parts_of
 from dicewright.engine.calculation import Calculation
 from dicewright.engine.exact_odds import note_slowness
 from dicewright.engine.following import Round, state_reached
@@ -22,15 +22,15 @@ from dicewright.rules.user_code import place_of_function
 class Game:
     """Play starts at node 0. `results` has the outcome of each node where it ends, and `scores` what that scores.
 
-    A variable that would make the states endless is left out of them if it is a `counter`: one that is only added to,
-    and that scores the same `factor` for each point at every end. The variables in `kept` are live at every decision.
+    A `counter` is left out of the states: a variable that is only added to, and that scores the same `factor` for each
+    point at every end. It `is_endless` if it gains in a cycle. The variables in `kept` are live at every decision.
     """
 
     def __init__(self, call: Call, depth: int | None, score: Callable[[Any], Number], kept: Collection[str]) -> None:
         self.name = call.rule.name
         self._calculation = calculation = Calculation(depth, solving=True, kept=kept)
         calculation.shared.log.expect(call.pins)
-        self.counter = ""
+        self.counter, self.is_endless = "", False
         self.factor: Number = 0
         graph = self._with_a_counter(call, score) or self._whole(call, score)
         self.nodes: list[Node] = graph.nodes
@@ -47,15 +47,18 @@ class Game:
 
     def _with_a_counter(self, call: Call, score: Callable[[Any], Number]) -> Graph | None:
         for name, graph in counted_graphs(self._calculation, call):
+            is_endless = gains_in_a_cycle(graph.nodes)
+            # The advice of a finite game names its parameters, as the state of `again`.
+            if not is_endless and name in call.arguments:
+                continue
             with suppress(NotLinear):
-                if gains_in_a_cycle(graph.nodes):
-                    self.results = results_of(graph)
-                    lines = {at: parts_of(score(result)) for at, result in self.results.items()}
-                    if len(factors := {slope for slope, _ in lines.values()}) == 1:
-                        self.counter, self.factor = name, factors.pop()
-                        self.scores = {at: offset for at, (_, offset) in lines.items()}
-                        return graph
-                    raise NotLinear
+                self.results = results_of(graph)
+                lines = {at: parts_of(measured(score, result)) for at, result in self.results.items()}
+                if len(factors := {slope for slope, _ in lines.values()}) == 1 and (is_endless or factors != {0}):
+                    self.counter, self.factor, self.is_endless = name, factors.pop(), is_endless
+                    self.scores = {at: offset for at, (_, offset) in lines.items()}
+                    return graph
+            if not is_endless:
                 continue
             raise DicewrightError(
                 f"cannot solve {self.name}: {name} can grow without end, so there is no last round to work back from",

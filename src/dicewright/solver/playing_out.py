@@ -1,18 +1,17 @@
 """Follows one way of playing a solved game to its ends."""
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import cache, cached_property
 from math import gcd
 from typing import Any
 
 from dicewright.basics import limits, progress
+from dicewright.basics.unknown import with_counter
 from dicewright.engine.graph import Choice, Gain
-from dicewright.engine.mechanic_counters import as_chance, lines_of, with_counter
+from dicewright.engine.mechanic_counters import lines_of
 from dicewright.engine.shared import Worked
 from dicewright.probability.chains import Chance, Flow, Visits, cut_short, follow
 from dicewright.probability.odds import Lines
-from dicewright.probability.rationals import ratio
 from dicewright.solver.game import Game
 from dicewright.solver.values import Values
 
@@ -38,7 +37,7 @@ class PlayedOut:
 
     @cached_property
     def lines(self) -> Lines:
-        if not self._game.counter:
+        if not self._game.is_endless:
             return ()
         game = self._game
         return lines_of(game.nodes, game.results, self._flow, lambda start: self._values.flow(self._steps, (), start))
@@ -73,7 +72,7 @@ class PlayedOut:
         return lambda at: (pays and type(nodes[at]) is Gain and onward(nodes[at].targets[0])) or steps[at]
 
     def _counted_out(self) -> Worked:
-        """With the counter back in the states, for as long as more than next to nothing is left."""
+        """With the counter back in the states, and if it is endless, until next to nothing is left."""
         nodes, results = self._game.nodes, self._game.results
         leap = self._leaps()
         pairs: list[tuple[int, Any]] = [(0, 0)]
@@ -90,7 +89,7 @@ class PlayedOut:
                 progress.tell("states", done)
                 check += check // 2
                 waiting = [None if self._steps[at] else at for at, _ in pairs[done:]]
-                if found := cut_short(chain + waiting, done):
+                if self._game.is_endless and (found := cut_short(chain + waiting, done)):
                     flow = found[1]
                     break
                 if done > limits.STATES:
@@ -101,21 +100,3 @@ class PlayedOut:
         cut = sum(weight for end, weight in flow.ends.items() if self._steps[pairs[end][0]])
         outcomes = [with_counter(results[pairs[end][0]], pairs[end][1]) for end in ends]
         return Worked(outcomes, [flow.ends[end] for end in ends], flow.total, 0, cut, flow.capped)
-
-
-def default_score(game: Game, values: Values) -> Fraction | None:
-    """The mean score when every decision takes its default; None if that play may never end."""
-
-    def step_from(node: Any) -> Chance | None:
-        return (
-            Chance((node.targets[node.decision.default_index],), (1,), 1) if type(node) is Choice else as_chance(node)
-        )
-
-    gains = {at for at, node in enumerate(game.nodes) if type(node) is Gain} if game.factor else ()
-    flow = values.flow(list(map(step_from, game.nodes)), gains)
-    if flow.trapped or not game.scores.keys() >= flow.ends.keys():
-        return None
-    gained = sum(game.nodes[at].amount * ratio(weight, total) for at, weight, total in flow.visits)  # type: ignore[union-attr]
-    return (
-        Fraction(sum(game.scores[at] * weight for at, weight in flow.ends.items())) / flow.total + game.factor * gained
-    )

@@ -1,5 +1,6 @@
 """What each node of a game is worth under best play: expectimax, with a matrix game at each secret decision."""
 
+from array import array
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import gcd
@@ -14,7 +15,7 @@ from dicewright.basics.outcomes import Number
 from dicewright.engine.graph import Choice, End, Gain
 from dicewright.engine.mechanic_counters import as_chance
 from dicewright.probability.chains import Chance, Flow, follow
-from dicewright.probability.components import components
+from dicewright.probability.components import parts_from_start
 from dicewright.probability.matrix_games import Equilibrium, solve_game
 from dicewright.probability.rationals import ratio, to_fmpq, whole_weights
 from dicewright.solver.cycle import Cycle
@@ -39,22 +40,26 @@ class Values:
 
     error: Fraction = Fraction(0)
 
-    def __init__(self, nodes: Sequence[Any], scores: Mapping[int, Number], factor: Number = 0) -> None:
+    def __init__(
+        self, nodes: Sequence[Any], scores: Mapping[int, Number], factor: Number = 0, order: Sequence[int] | None = None
+    ) -> None:
         self.nodes, self._scores, self._factor = nodes, scores, factor
         self.best: dict[int, tuple[int, ...]] = {}
         self.taken: dict[int, int] = {}
         self.mixes: dict[int, Equilibrium] = {}
-        done = 0
+        done, alone = 0, array("l")
         with few_collections():
             self._begin()
-            for part in components(0, [node.targets for node in nodes]):
+            for part in parts_from_start([node.targets for node in nodes], order):
                 at = part[0]
                 if len(part) > 1 or at in nodes[at].targets:
                     self._value_cycle(Cycle(nodes, part))
                 else:
                     self._value_node(at)
+                    alone.append(at)
                 if done >> 13 != (done := done + len(part)) >> 13:
                     progress.tell("positions valued", done, len(nodes))
+        self._order = alone if len(alone) == done else None
 
     def worth(self, node: int) -> Fraction | None:
         raise NotImplementedError
@@ -70,7 +75,7 @@ class Values:
 
     def flow(self, steps: Sequence[Chance | None], watched: Any = (), start: Mapping[int, int] | None = None) -> Flow:
         """Follows play as exactly as the values are known."""
-        return follow(steps, watched, start)
+        return follow(steps, watched, start, self._order)
 
     def roughly(self, node: int) -> float:
         """Not a number where the worth is None."""
@@ -82,11 +87,26 @@ class Values:
         return None if worth is None else to_fmpq(worth)
 
     def following(self, taken: Mapping[int, int]) -> Fraction | None:
-        """The score at the start if these options are taken, and every other decision is still played best."""
+        """The score at the start if these options are taken, and every other decision is still played best.
+
+        None if play may then never end.
+        """
         nodes = list(self.nodes)
         for at, index in taken.items():
             nodes[at] = Chance((nodes[at].targets[index],), (1,), 1)
-        return type(self)(nodes, self._scores, self._factor).worth(0)
+        if Choice in map(type, nodes):
+            return type(self)(nodes, self._scores, self._factor, self._order).worth(0)
+        gains = {at for at, node in enumerate(nodes) if type(node) is Gain} if self._factor else ()
+        flow = self.flow(list(map(as_chance, nodes)), gains)
+        if flow.trapped or not self._scores.keys() >= flow.ends.keys():
+            return None
+        scored = Fraction(sum(self._scores[at] * weight for at, weight in flow.ends.items())) / flow.total
+        return scored + self._factor * sum(nodes[at].amount * ratio(weight, total) for at, weight, total in flow.visits)
+
+    def by_default(self) -> Fraction | None:
+        """The score when every decision takes its default."""
+        choices = ((at, node) for at, node in enumerate(self.nodes) if type(node) is Choice)
+        return self.following({at: node.decision.default_index for at, node in choices})
 
     def payoffs(self, choice: Choice) -> list[list[Fraction]]:
         """A secret decision's table: a row for each of the player's options."""

@@ -44,7 +44,7 @@ class Layout:
             self.rolls = sum(sites.facts(statement).rolls for statement in tree.body)
             sites.named = {own for name in kept for own in (name, f"_{name}")}
             sites.kept = sites.variables & sites.named
-            sites.counters, self.reads_late = set(self.counters), sites.reads_a_roll_late(tree)
+            sites.counters, self.reads_late = set(self.counters), sites.reads_a_roll_late()
             cutter = Cutter(sites, tree, is_mechanic=is_mechanic)
         except RecursionError:
             raise Uncut("it is nested too deeply", code.co_firstlineno) from None

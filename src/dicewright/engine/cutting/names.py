@@ -1,33 +1,37 @@
 """Which names a piece of syntax reads, binds and captures, by Python's rules of scope."""
 
 import ast
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _COMPREHENSIONS = frozenset({ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp})
 _SCOPES = _COMPREHENSIONS | {ast.Lambda, ast.FunctionDef}
-_MIXED = frozenset({ast.Dict, ast.arguments, ast.Global, ast.Nonlocal, ast.MatchClass})
-"""The nodes with a list that may hold a text or None."""
+_USUAL: dict[type, Callable[[Any], list[Any]]] = {
+    ast.Assign: lambda node: [*node.targets, node.value],
+    ast.Attribute: lambda node: [node.value],
+    ast.AugAssign: lambda node: [node.target, node.value],
+    ast.BinOp: lambda node: [node.left, node.right],
+    ast.Call: lambda node: [node.func, *node.args, *node.keywords],
+    ast.Compare: lambda node: [node.left, *node.comparators],
+    ast.If: lambda node: [node.test, *node.body, *node.orelse],
+}
 _UNVISITED = frozenset({"ctx", "op", "ops", "type_comment", "kind"})
 
 
 def children(node: ast.AST) -> list[Any]:
-    """Like `ast.iter_child_nodes`, at a third of the cost."""
+    """Like `ast.iter_child_nodes`, at a fraction of the cost."""
+    if usual := _USUAL.get(type(node)):
+        return usual(node)
     found: list[Any] = []
-    for name in _fields_of(type(node)):  # type: ignore[arg-type]
-        part = getattr(node, name, None)
-        if type(part) is list:
-            found += [item for item in part if isinstance(item, ast.AST)] if type(node) in _MIXED else part
-        elif isinstance(part, ast.AST):
-            found.append(part)
+    for name in node._fields:
+        if name not in _UNVISITED:
+            part = getattr(node, name, None)
+            if type(part) is list:
+                found += [item for item in part if isinstance(item, ast.AST)]
+            elif isinstance(part, ast.AST):
+                found.append(part)
     return found
-
-
-@cache
-def _fields_of(kind: type[ast.AST]) -> tuple[str, ...]:
-    return tuple(name for name in kind._fields if name not in _UNVISITED)
 
 
 def everything_in(*nodes: ast.AST) -> list[Any]:

@@ -60,7 +60,10 @@ def does_sums(node: ast.AST) -> bool:
 
 
 class Sites:
-    """`rolled` are the variables that seem to hold a `Roll`, and `cells` those that an inner function shares."""
+    """`rolled` are the variables that seem to hold a `Roll`, and `cells` those that an inner function shares.
+
+    `nodes` are those of the function as it was written.
+    """
 
     def __init__(self, function: FunctionType, tree: ast.FunctionDef, around: Surroundings, rolled: set[str]) -> None:
         self.around, self.rolled = around, rolled
@@ -71,7 +74,7 @@ class Sites:
         self.parameters = parameters_of(tree.args)
         self.assigned = names_in(*tree.body)[1] - set(function.__code__.co_freevars)
         self.variables = {*self.parameters, *self.assigned, *inner_cells}
-        nodes = everything_in(*tree.body)
+        nodes = self.nodes = everything_in(*tree.body)
         self._check(nodes)
         self._inner = {node.name: node for node in nodes if type(node) is ast.FunctionDef}
         self.cells, self.kept, self.counters = inner_cells, set[str](), set[str]()
@@ -202,9 +205,9 @@ class Sites:
     def _is_decision(self, node: ast.AST) -> bool:
         return type(node) is ast.Call and is_one_of(self.resolve(node.func), (choose, choose_secretly))
 
-    def reads_a_roll_late(self, tree: ast.FunctionDef) -> bool:
+    def reads_a_roll_late(self) -> bool:
         """Whether a variable is given a roll before the line of a decision, and is not read until then."""
-        nodes = everything_in(tree)
+        nodes = self.nodes
         decisions = list(filter(self._is_decision, nodes))
         lines, asked = [node.lineno for node in decisions], set(everything_in(*decisions))
         tests = [node for node in nodes if lines and type(node) is ast.Compare and not self.decides([node])]

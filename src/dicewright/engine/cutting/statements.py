@@ -42,7 +42,7 @@ class Cutter(Splitter):
         self._loops: list[_Loop] = []
         self._start = self.new_block(tree.lineno)
         self._originals: dict[str, str] = {}
-        self.repeats = is_mechanic and any(map(self._is_again, everything_in(*tree.body)))
+        self.repeats = is_mechanic and any(map(self._is_again, sites.nodes))
         if self.repeats and sites.cells:
             raise Uncut("it uses again(), and an inner function shares its variables", tree.lineno)
         self._find_steady(tree.body)
@@ -57,7 +57,9 @@ class Cutter(Splitter):
 
     def _find_steady(self, body: list[ast.stmt]) -> None:
         """The variables that have one value for a whole call."""
-        changed = {word.arg for node in everything_in(*body) if self._is_again(node) for word in node.keywords}
+        changed = {
+            word.arg for node in self.sites.nodes if self.repeats and self._is_again(node) for word in node.keywords
+        }
         self.steady = set(self.sites.parameters) - self.sites.assigned - self.sites.rolled - changed
         bound = [names_in(statement) for statement in body]
         for statement, (read, own) in zip(body, bound, strict=True):

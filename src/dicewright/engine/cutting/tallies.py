@@ -12,17 +12,18 @@ from dicewright.rules.restarts import again
 
 def result_counters(tree: ast.FunctionDef, sites: Sites) -> list[str]:
     """In the order that they are first updated. Whether the result is linear in one shows only when it is run."""
-    nodes = everything_in(*tree.body)
+    nodes = sites.nodes
     restarts = [node for node in nodes if type(node) is ast.Call and sites.resolve(node.func) is again]
     repeated = set(nodes if restarts else everything_in(*(n for n in nodes if type(n) in (ast.For, ast.While))))
     allowed: set[Any] = set()
     updated: dict[str, None] = {}
     replaced: set[str] = set()
     for node in nodes:
-        if isinstance(node, ast.stmt) and (update := as_update(node)) and update[1] == "sum":
-            allowed |= set(everything_in(node)) - set(everything_in(*update[2]))
-            updated |= dict.fromkeys([update[0]] * (node in repeated))
-        elif type(node) is ast.Return and node.value:
+        for part in _one_by_one(node):
+            if (update := as_update(part)) and update[1] == "sum":
+                allowed |= set(everything_in(part)) - set(everything_in(*update[2]))
+                updated |= dict.fromkeys([update[0]] * (node in repeated))
+        if type(node) is ast.Return and node.value:
             allowed |= _only_in_the_result(node.value, restarts, sites)
     for name, value in ((word.arg or "", word.value) for call in restarts for word in call.keywords):
         update = as_update(assign(name, value))
@@ -33,6 +34,15 @@ def result_counters(tree: ast.FunctionDef, sites: Sites) -> list[str]:
             replaced.add(name)
     others = [node for node in nodes if type(node) is ast.Name and node not in allowed]
     return [name for name in updated if name not in replaced and _starts_once(name, tree, others, restarts, sites)]
+
+
+def _one_by_one(node: ast.AST) -> list[ast.stmt]:
+    """A statement, or `a, b = x, y` as two."""
+    if type(node) is ast.Assign and len(node.targets) == 1:
+        names, values = node.targets[0], node.value
+        if type(names) is type(values) is ast.Tuple and ast.Starred not in map(type, [*names.elts, *values.elts]):
+            return [ast.Assign([name], value) for name, value in zip(names.elts, values.elts, strict=False)]
+    return [node] if isinstance(node, ast.stmt) else []
 
 
 def _only_in_the_result(value: ast.expr, restarts: list[ast.Call], sites: Sites) -> set[Any]:

@@ -71,7 +71,7 @@ def _shortcut(
     pools: Sequence[PoolTable], asked: Sequence[Asked], packing: Packing
 ) -> tuple[Callable[..., JointWeights], Callable[..., int], tuple[Any, ...]] | None:
     readings = [reading for _, reading in asked]
-    kind, low, high, _ = readings[0]
+    kind, low, high, detail = readings[0]
     alike = all(len(pool.kinds) == 1 for pool in pools)
     if sides := opposed.sides_of(pools, asked):
         return opposed.wins, opposed.cost, (*sides, len(asked) > 1)
@@ -86,6 +86,8 @@ def _shortcut(
     if packed and all(low < high for low, high in windows):
         if len(asked) == 1 and (end := keep.end_of(pool, windows[0], packing)):
             return keep.from_one_end, keep.cost, (end, packing)
+        if len(asked) == 1 and alike and kind == "at":
+            return keep.one_die, keep.cost_of_one, (pool, detail)
         return (like_dice.walk, like_dice.cost, (pool, windows, packing)) if alike else None
     if len(asked) > 1 or low == high or not (whole and alike):
         return None

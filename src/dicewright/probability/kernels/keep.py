@@ -66,6 +66,21 @@ def _top_die(steps: Sequence[int], kinds: Sequence[tuple[Sequence[int], int]]) -
     return table
 
 
+def one_die(pool: PoolTable, place: int) -> JointWeights:
+    """The die at one place among like dice is at most a face exactly when no more than those after it are above."""
+    ((weights, dice),) = pool.kinds
+    total, after = sum(weights), dice - 1 - place
+    if after > place:
+        at_most = [no_more_than(after, total - below, below, dice)[-1] for below in accumulate(weights)]
+    else:
+        at_most = [pool.total - no_more_than(place, below, total - below, dice)[-1] for below in accumulate(weights)]
+    return {(face,): up_to - below for face, (below, up_to) in zip(pool.faces, pairwise([0, *at_most]), strict=True)}
+
+
+def cost_of_one(pool: PoolTable, place: int) -> int:
+    return len(pool.faces) * (2 + min(place, pool.size - place)) * (1_000 + pool.bits) // 1_000
+
+
 def _top_dice(steps: Sequence[int], weights: Sequence[int], dice: int, keep: int) -> fmpz_poly:
     """The total of the highest `keep` dice, for steps that never fall as faces rise.
 

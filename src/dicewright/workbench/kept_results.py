@@ -12,7 +12,7 @@ from dicewright.rules.pins import NeverReached
 from dicewright.study.answering import answer, shown_in
 from dicewright.study.questions import Question, name_of, unseen_words
 from dicewright.study.results import Result
-from dicewright.workbench.recall import Same
+from dicewright.workbench.cache_keys import Same
 
 T = TypeVar("T")
 

@@ -17,7 +17,7 @@ from dicewright.rules.decisions import Decision
 from dicewright.solver.guide import Guide, Tip, draw_from
 from dicewright.study.questions import Question
 from dicewright.study.rolling import Roller, RollResult
-from dicewright.workbench.recall import Same
+from dicewright.workbench.cache_keys import Same
 
 
 class Waiting(NamedTuple):

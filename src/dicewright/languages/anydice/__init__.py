@@ -1,4 +1,4 @@
-"""AnyDice programs, run unchanged. docs/anydice.md describes what differs from languages.anydice.com.
+"""AnyDice programs, run unchanged. docs/anydice.md describes what differs from anydice.com.
 
 `parsing` turns the text into a syntax tree. `running` compiles that to closures and runs them, keeping the results of
 calls. `operations` gives the operators and built-in functions their meaning, on the types of `values`.

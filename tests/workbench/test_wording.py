@@ -1,21 +1,42 @@
 import ast
 import pickle
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 import dicewright
-from dicewright.workbench.wording import page_error, page_hint
+from dicewright.workbench.wording import _REWORDED, page_error, page_hint
 
 FLAG = re.compile(r"\s--[a-z]{2}")
 
 
-def test_no_hint_in_the_source_reaches_the_page_with_a_flag():
+@cache
+def texts_in_the_source():
+    """The texts of the files outside cli that speak of it, with a word for each blank of an f-string."""
     files = [path for path in Path(dicewright.__file__).parent.rglob("*.py") if path.parent.name != "cli"]
-    nodes = (node for path in files for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
-    texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-    hints = list(filter(FLAG.search, texts))
+    sources = [path.read_text(encoding="utf-8") for path in files]
+    wanted = [
+        source for source in sources if re.search(r"--[a-z]{2}|program\.anydice|dicewright list|in Python\)", source)
+    ]
+    nodes = (node for source in wanted for node in ast.walk(ast.parse(source)))
+    return [text for text in map(text_of, nodes) if text and text not in _REWORDED]
+
+
+def text_of(node):
+    if isinstance(node, ast.JoinedStr):
+        return "".join(text_of(part) or "x" for part in node.values)
+    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def test_every_rewording_still_fits_a_message():
+    texts = texts_in_the_source()
+    assert [pattern for pattern in _REWORDED if not any(map(re.compile(pattern).search, texts))] == []
+
+
+def test_no_hint_in_the_source_reaches_the_page_with_a_flag():
+    hints = list(filter(FLAG.search, texts_in_the_source()))
     assert len(hints) > 10
     assert [hint for hint in map(page_hint, hints) if FLAG.search(hint)] == []
 

@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from dicewright.basics.errors import DicewrightError, LimitError
-from dicewright.basics.limits import OffersSimulation
+from dicewright.basics.limits import SIMULATE, OffersSimulation
 from dicewright.web.memory import WORKER_BYTES, cap_own_memory, memory_of
 from dicewright.workbench.handler import attempt, out_of_memory
 from dicewright.workbench.refusals import Refusal
@@ -59,7 +59,7 @@ class Supervisor:
         except PoolClosed:
             raise Refusal("the server is stopping", 503, hint="start it again with `dicewright serve`") from None
         except WorkerDied:
-            hint = "it may have run out of memory: use fewer or smaller dice, or estimate the odds by simulation"
+            hint = OffersSimulation(f"it may have run out of memory: {SIMULATE}")
             died = LimitError("the worker ended before it had an answer", hint=hint)
             raise died if task.started else _no_worker() from None
         finally:

@@ -11,10 +11,10 @@ from dicewright.basics.text import decimal_text, percent, printable
 from dicewright.cli.output import emit, say, screen, text_of
 from dicewright.play.playing import Decider, Turn
 from dicewright.report.blocks import Block, Heading
-from dicewright.report.odds_tables import title
 from dicewright.report.terminal import as_text
 from dicewright.report.transcripts import event_lines, roll_blocks
 from dicewright.rules.decisions import Decision
+from dicewright.study.labels import title
 from dicewright.study.rolling import Roller, RollResult
 
 if TYPE_CHECKING:
@@ -69,9 +69,8 @@ class _Asker:
             while turn.caller:
                 turn = turn.caller
             rule, arguments = turn.subject.rule, turn.subject.arguments
-            blocks.append(
-                Heading(title(rule.name, {parameter.name: arguments[parameter.name] for parameter in rule.public}))
-            )
+            parameters = {parameter.name: arguments[parameter.name] for parameter in rule.public}
+            blocks.append(Heading(title(rule.name, parameters, rule.at_default(parameters))))
         events = turn.player.transcript()
         if lines := event_lines(events[self.told or 0 :]):
             blocks.append("\n".join(lines))

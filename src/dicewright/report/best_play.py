@@ -9,7 +9,7 @@ from dicewright.basics.outcomes import show
 from dicewright.basics.text import counted, decimal_text, exact_text, figure_text, listing, percent, places_for
 from dicewright.report.blocks import Block, Cell, Heading, Table, number_cell
 from dicewright.report.caveats import aim_of
-from dicewright.report.odds_tables import odds_blocks, title
+from dicewright.report.odds_tables import odds_blocks
 from dicewright.report.payoffs import secret_tables
 from dicewright.report.strategy_grids import WHOSE, grid_table
 from dicewright.solver.flaws import MOST_OPTIONS
@@ -26,7 +26,7 @@ _FINEST = 12
 def solve_blocks(result: Result, *, joint: bool = False, exact: bool = False) -> Iterator[Block]:
     best = result.best
     assert best
-    yield Heading(title(result.name, result.parameters))
+    yield Heading(result.title)
     aim = f"{best.goal} ({aim_of(best)})" if best.goal else aim_of(best)
     lines = [("objective", aim), *_summary(result, exact, fractions=True)]
     width = max(len(name) for name, _ in lines) + 2

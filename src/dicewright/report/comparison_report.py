@@ -10,7 +10,6 @@ from dicewright.play.simulating import Estimate
 from dicewright.report import export_rows
 from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, value_cell
 from dicewright.report.caveats import all_conditions, shared_conditions
-from dicewright.report.odds_tables import title
 from dicewright.report.reports import ChartKind, Report
 from dicewright.report.result_names import names_of
 from dicewright.report.shared_tables import side_by_side, summary_table
@@ -18,6 +17,7 @@ from dicewright.report.sweep_report import INTERVALS
 from dicewright.study.comparing import Comparison, Matchup, Reach, ThresholdRange
 from dicewright.study.fields import Panel, kind_of, outcomes_across, panels_of
 from dicewright.study.figures import Figure, chance_figure, statistic, weights_at
+from dicewright.study.labels import title
 
 _SHORT_LABEL = 14
 _STATISTICS = ("mean", "sd", "median", "min", "max")

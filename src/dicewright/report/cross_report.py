@@ -8,7 +8,6 @@ from dicewright.play.simulating import Estimate
 from dicewright.report import export_rows
 from dicewright.report.blocks import Block, Cell, Heading, Table, value_cell
 from dicewright.report.caveats import all_conditions
-from dicewright.report.odds_tables import title
 from dicewright.report.reports import ChartKind, Report
 from dicewright.report.shared_tables import checked_cross_table, crossed
 from dicewright.report.sweep_report import INTERVALS
@@ -24,7 +23,7 @@ class CrossReport(Report):
 
     def blocks(self, exact: bool = False) -> Iterator[Block]:
         for result in self.results:
-            yield Heading(title(result.name, result.parameters))
+            yield Heading(result.title)
             if lines := all_conditions(result) + [INTERVALS] * isinstance(result.odds, Estimate):
                 yield "\n".join(lines)
             yield crossed(result, exact) if result.odds else "There are no outcomes."

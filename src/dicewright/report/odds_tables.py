@@ -1,6 +1,6 @@
 """A result's odds as tables made for reading."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Any
 
@@ -10,15 +10,10 @@ from dicewright.play.simulating import Estimate, mean_bounds, wilson_interval
 from dicewright.probability.odds import Odds, caveats, square_root, total_weight, weighted
 from dicewright.report.blocks import Block, Cell, Heading, Table, chance_cell, number_text, value_cell
 from dicewright.study.fields import odds_by_field
-from dicewright.study.labels import settings_text
 from dicewright.study.results import Result
 
 _MANY_ROWS = 60
 _RARE = 20_000
-
-
-def title(name: str, parameters: Mapping[str, Any]) -> str:
-    return f"{name} {settings_text(parameters)}" if parameters else name
 
 
 def conditions_of(result: Result) -> dict[str, str]:
@@ -34,7 +29,7 @@ def conditions_of(result: Result) -> dict[str, str]:
 
 def odds_blocks(result: Result, *, joint: bool = False, exact: bool = False, heading: bool = True) -> Iterator[Block]:
     if heading:
-        yield Heading(title(result.name, result.parameters))
+        yield Heading(result.title)
     if lines := conditions_of(result).values():
         yield "\n".join(lines)
     if not result.odds:

@@ -11,7 +11,7 @@ from dicewright.basics.text import listing
 from dicewright.report import chart_style as style
 from dicewright.report.blocks import Cell, Table, value_cell
 from dicewright.report.caveats import objective_of
-from dicewright.report.odds_tables import conditions_of, title
+from dicewright.report.odds_tables import conditions_of
 from dicewright.solver.grids import Grid, Square
 from dicewright.solver.strategy import ALL_TIE
 from dicewright.study.results import Result
@@ -99,7 +99,7 @@ def strategy_chart(result: Result) -> style.Spec:
     notes = objective_of(result) + [line for topic, line in conditions_of(result).items() if topic == "pinned"]
     notes += [f"Pale squares: {_depending(g).lower()}" for g in grids if any(s.depends for s in g.squares.values())]
     panels = [panel for grid in grids for panel in _panels(grid, labels)]
-    return style.framed(panels, title(result.name, result.parameters), notes, across=2, shared=True)
+    return style.framed(panels, result.title, notes, across=2, shared=True)
 
 
 def _panels(grid: Grid, labels: dict[str, str]) -> Iterator[style.Spec]:

@@ -6,7 +6,7 @@ from dicewright.basics.outcomes import fields_of, show
 from dicewright.basics.text import printable
 from dicewright.play.transcript import Event
 from dicewright.report.blocks import Block, Cell, Heading, Table, value_cell
-from dicewright.report.odds_tables import title
+from dicewright.study.labels import title
 from dicewright.study.rolling import RollResult
 
 
@@ -18,7 +18,7 @@ def roll_blocks(result: RollResult, *, told: int | None = None) -> Iterator[Bloc
     """`told` is how many events were shown, with the heading, while the player was being asked."""
     play = result.play
     if told is None:
-        yield Heading(title(result.name, result.parameters))
+        yield Heading(title(result.name, result.parameters, result.at_default))
     source = "Dice rolled by hand" if play.seed is None else f"Seed: {show(play.seed)}"
     yield "\n".join([*event_lines(play.transcript[told or 0 :]), f"Result: {printable(show(play.value))}", source])
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from types import FrameType
 from typing import Any
 
@@ -16,17 +15,18 @@ _MADE_UP = "__", "_dw_"
 _COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
 
-@dataclass(frozen=True)
 class Policy:
-    """A variable may be named without its leading underscore, and `options` is what is on offer."""
+    """A variable may be named without its leading underscore, and `options` is what is on offer.
 
-    text: str
+    It is no dataclass, since `show` would print one field by field.
+    """
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.text, str):
+    def __init__(self, text: str) -> None:
+        if not isinstance(text, str):
             hint = "write it as text, such as \"'bank' if total >= 20 else 'roll'\"; one option is pinned with choosing"
-            raise DicewrightError(f"a policy is an expression, not {shorten(repr(self.text))}", hint=hint)
-        parse(self.text)
+            raise DicewrightError(f"a policy is an expression, not {shorten(repr(text))}", hint=hint)
+        parse(text)
+        self.text = text
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -40,7 +40,13 @@ class Policy:
     def _key(self) -> str:
         return self.text
 
-    def __str__(self) -> str:
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Policy) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __repr__(self) -> str:
         return self.text
 
 

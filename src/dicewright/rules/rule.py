@@ -48,6 +48,10 @@ class Rule:
         """The parameters that fronts show."""
         return [parameter for parameter in self.parameters.values() if parameter.kind != "state"]
 
+    def at_default(self, arguments: Mapping[str, Any]) -> tuple[str, ...]:
+        """The public parameters that these arguments leave at their defaults."""
+        return tuple(parameter.name for parameter in self.public if arguments[parameter.name] == parameter.default)
+
     def parameter(self, name: str, *, hidden_too: bool = True) -> Parameter:
         """The parameter that `name` spells."""
         if hidden_too and name in self.parameters:

@@ -96,9 +96,10 @@ def _unfiltered(question: Question, mechanic: Mechanic[..., Any], mapper: Mapper
 def _setup(question: Question, mechanic: Mechanic[..., Any]) -> Setup:
     rule, target = call_of(mechanic).rule, question.target
     changed = [rule.parameter(name).name for name in (*question.character.values, *question.parameters)]
-    changed += [name for name, value in mechanic.parameters.items() if value != rule.parameters[name].default]
+    at_default = rule.at_default(mechanic.parameters)
+    changed += [name for name in mechanic.parameters if name not in at_default]
     version = f"{crc32(target.text.encode(errors='replace')):08x}" if target.text else ""
-    return Setup(tuple(dict.fromkeys(changed)), target.source, version, target.dialect, question.depth)
+    return Setup(tuple(dict.fromkeys(changed)), target.source, version, target.dialect, question.depth, at_default)
 
 
 def _viewed(result: Result, question: Question) -> Result:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dicewright.probability.odds import Odds
+from dicewright.study.labels import title
 
 if TYPE_CHECKING:
     from dicewright.solver.flaws import Flaw
@@ -57,6 +58,7 @@ class Setup(NamedTuple):
     version: str = ""
     dialect: str | None = None
     depth: int | None = None
+    at_default: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -77,3 +79,7 @@ class Result:
     best: BestPlay | None = None
     setup: Setup = Setup()  # noqa: RUF009 (a named tuple cannot change)
     failure: str = ""
+
+    @property
+    def title(self) -> str:
+        return title(self.name, self.parameters, self.setup.at_default)

@@ -27,6 +27,7 @@ class RollResult:
     parameters: Mapping[str, Any]
     play: Play
     notes: tuple[str, ...] = ()
+    at_default: tuple[str, ...] = ()
 
 
 def unattended(guide: "Guide | None") -> Decider:
@@ -73,4 +74,5 @@ class Roller:
                 played = replace(played, value=freeze(as_function(measure)(played.value)))
             character = self._characters[mechanic]
             notes = mechanic.notes + character.notes + played.notes
-            yield RollResult(mechanic.name, character.parameters_of(mechanic), played, notes)
+            at_default = call_of(mechanic).rule.at_default(mechanic.parameters)
+            yield RollResult(mechanic.name, character.parameters_of(mechanic), played, notes, at_default)

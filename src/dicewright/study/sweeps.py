@@ -22,7 +22,7 @@ from dicewright.probability.odds import from_weights
 from dicewright.rules.parameters import Between, Parameter, read_number
 from dicewright.rules.rule import Rule
 from dicewright.study.answering import answer
-from dicewright.study.labels import settings_text
+from dicewright.study.labels import settings_text, title
 from dicewright.study.questions import SHEET, Question
 from dicewright.study.results import Result
 from dicewright.workers.interface import WorkerError
@@ -57,7 +57,7 @@ class Sweep:
         """The mechanic, and the parameters that every combination shares."""
         first = self.results[0]
         shared = {name: self.links.get(name, v) for name, v in first.parameters.items() if name not in self.axes}
-        return f"{first.name} {settings_text(shared)}".strip()
+        return title(first.name, shared, set(first.setup.at_default) - set(self.links))
 
 
 class _Plan(NamedTuple):

@@ -1,4 +1,4 @@
-"""The limits on what may be asked. docs/limits.md lists them for users."""
+"""The limits on what may be asked. docs/limits.md lists them for users, and a test holds it to these figures."""
 
 from dicewright.basics.errors import LimitError, Place
 from dicewright.basics.memory import room

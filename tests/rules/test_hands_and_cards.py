@@ -258,6 +258,54 @@ def test_draws_agree_with_every_order_of_the_cards(seed):
     check_cards(seed)
 
 
+USES_OF_A_PILE = [
+    ["score += pile.draw()[1] == 'h'"],
+    ["score += min(pile.draw()[0], 2)"],
+    ["score += WORTH[pile.draw()[1]]"],
+    ["card = pile.draw()", "if card[1] == 'h':", "    score += 3 * (card[0] > 1)"],
+    ["card, score = pile.draw(), 2 * score", "score += card[0] > score"],
+    ["card = pile.draw()", "score += card[1] != 'c' and WORTH[card[1]] // (card[1] != 'c')"],
+    ["card = pile.draw()", "if card[0] == 3:", "    pile.add([card])"],
+    ["score += sum(pile.draw()[1] in 'hs' for _ in range(2))"],
+    ["score += sum(pile.draw()[0] == WORTH for WORTH in (1, 3))"],
+    ["score += pile.draw()[0] == pile.draw()[0]"],
+    ["other = pile", "score += other.draw()[0]"],
+    ["size = None", "score += pile.draw(size).count('h')"],
+    ["score += len(pile.draw(1 + score % 2)) * len(pile)"],
+    ["score += sum(card[0] for card in pile.draw(2))"],
+    ["pile.add([(3, 's')])"],
+    ["pile = deck.shuffled()"],
+    ["pile.draw()"],
+]
+
+
+@settings(max_examples=60)
+@given(st.lists(st.sampled_from(USES_OF_A_PILE), min_size=2, max_size=3))
+def test_cards_are_merged_only_if_the_rule_cannot_tell_them_apart(uses):
+    cards = [(1, "h"), (2, "h"), (3, "h"), (1, "s"), (1, "c"), (3, "c")]
+    lines = ["pile, score = deck.shuffled(), 0", *(line for use in uses for line in use), "return score"]
+    dealer, worth = Dealer(lines, cards), {"h": 2, "s": 2, "c": 5}
+    dealer.rule.__globals__["WORTH"] = worth
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(whole, "_FEW_PATHS", 0)
+        assert dict(mechanic(defined(lines, {"deck": Deck(cards), "WORTH": worth})).odds()) == dealer.odds()
+
+
+def test_many_cards_drawn_one_by_one_from_a_full_deck():
+    deck = Deck([(rank, suit) for rank in range(1, 14) for suit in "cdhs"])
+
+    @mechanic
+    def hearts():
+        pile = deck.shuffled()
+        found = pile.draw(7).count("h")
+        for _ in range(13):
+            card = pile.draw()
+            found += card[1] == "h"
+        return found
+
+    assert dict(hearts.odds()) == {n: Fraction(comb(13, n) * comb(39, 20 - n), comb(52, 20)) for n in range(14)}
+
+
 def test_two_hands_from_one_deck_agree_with_every_shuffle():
     cards = [1, 1, 2, 3, 3, 4]
 

@@ -204,3 +204,46 @@ def test_a_die_that_is_read_after_a_decision_is_said_to_be_seen():
 
     assert "see every die" in " ".join(mechanic(cup).solve(maximize="value").notes)
     assert mechanic(open_die).solve(maximize="value").notes == ()
+
+
+BONUS = {9: 10}
+
+
+@mechanic
+def three_rounds():
+    total = 0
+    for _ in range(3):
+        total += roll(d(6)).sum() if choose("risk", [False, True]) else 3
+    return total
+
+
+@pytest.mark.parametrize(
+    "score",
+    [
+        lambda total: 2 * total - 1,
+        lambda total: total + BONUS.get(total, 0),
+        lambda total: total if isinstance(total, int) else -total,
+        lambda total: total >= 12,
+    ],
+)
+def test_a_score_is_kept_out_of_the_states_only_if_the_objective_is_linear_in_it(score):
+    def best(rounds, total):
+        if not rounds:
+            return Fraction(score(total))
+        return max(best(rounds - 1, total + 3), sum(best(rounds - 1, total + face) for face in range(1, 7)) / 6)
+
+    solution = three_rounds.solve(maximize=score)
+    assert solution.value == best(3, 0) == solution.odds.mean(score)
+    assert not solution.odds.unfinished
+
+
+def test_the_mean_of_endless_odds_sees_a_lookup_of_the_counter():
+    @mechanic
+    def throws():
+        count = 1
+        while roll(d(2)).sum() == 1:
+            count += 1
+        return count
+
+    assert throws.odds().mean(lambda count: 2 * count) == 4
+    assert abs(throws.odds().mean(lambda count: count + BONUS.get(count, 0)) - 2 - Fraction(10, 2**9)) < 1e-9

@@ -16,6 +16,7 @@ from dicewright.basics.identity import OWN_KEY, Changeable, key_of
 from dicewright.engine.loops import Looping, remaining
 from dicewright.engine.replay import Replay
 from dicewright.engine.states import State, Step
+from dicewright.rules.piles import Pile
 from dicewright.rules.rolls import Roll
 from dicewright.rules.surroundings import Surroundings, held_by
 
@@ -111,7 +112,7 @@ class Freezer:
             return tuple(slots)
         if len(changeable) == 1 or len({id(values[place]) for place in changeable}) == len(changeable):
             for place in changeable:
-                slots[place] = self._flat(values[place]) or (len(changeable) == 1 and self._rest_of(values[place]))
+                slots[place] = (len(changeable) == 1 and self._rest_of(values[place])) or self._flat(values[place])
                 if not slots[place]:
                     break
             else:
@@ -143,14 +144,16 @@ class Freezer:
             return None
 
     def _flat(self, value: Any) -> Frozen | None:
-        """The usual case, a list of constants, without the cost of packing it."""
-        if type(value) is not list:
+        """The usual case, a list or an object that holds only constants, without the cost of packing it."""
+        kind = type(value)
+        if kind is not list and (kind is Looping or _way_to_pack(kind) is not _Packing.pack_instance):  # type: ignore[arg-type]
             return None
+        parts = value if kind is list else vars(value).values()
         try:
-            forms = tuple(value if OWN_KEY.issuperset(map(type, value)) else map(self.slot, value))
+            forms = tuple(parts if OWN_KEY.issuperset(map(type, parts)) else map(self.slot, parts))
         except Changeable:
             return None
-        key = (0,), ((_list, forms),)
+        key = (0,), ((_list, forms) if kind is list else (_instance, kind, tuple(vars(value)), forms),)
         return (self._groups.get(key) or self._new_group(key, unseen=False, size=len(forms))).members[0]
 
     def _grouped(self, packing: "_Packing") -> list[Frozen]:
@@ -300,7 +303,7 @@ class _Same:
         return 0
 
 
-_CHANGEABLE = frozenset({list, dict, set, CellType, Roll, Looping})
+_CHANGEABLE = frozenset({list, dict, set, CellType, Roll, Looping, Pile})
 
 
 @lru_cache(maxsize=256)

@@ -6,15 +6,19 @@ from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import lru_cache
 from math import comb, gcd, prod
+from operator import sub
 from typing import Any, NamedTuple
 
+from dicewright.basics.identity import OWN_KEY, key_of
 from dicewright.basics.outcomes import show
 from dicewright.engine.cutting.blocks import FINITE_TOOLS, Uncut
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Worked
+from dicewright.probability.decks import Deck
 from dicewright.probability.kernels.size import count_hands
 from dicewright.probability.pool_table import PoolTable
-from dicewright.probability.stand_ins import bare
+from dicewright.probability.readings import times_shown
+from dicewright.probability.stand_ins import bare, keys_of
 from dicewright.rules.rolls import ByFace, Roll
 from dicewright.rules.runner import current
 
@@ -64,11 +68,29 @@ class Sorting(NamedTuple):
 
 
 class Facing(NamedTuple):
-    """The same for `by_face`: the faces still to come, and each roll's dice that are left."""
+    """The same for `by_face`: the face reached, and each roll's dice that are left."""
 
-    pools: tuple[PoolTable, ...]
-    faces: tuple[Any, ...]
+    descent: "_Descent"
+    rank: int
     left: tuple[tuple[int, ...], ...]
+
+
+class _Descent:
+    """For each face in turn, and each roll's kinds of dice: the weight of that face, and of those still to come."""
+
+    def __init__(self, pools: tuple[PoolTable, ...], faces: tuple[Any, ...], _: Any) -> None:
+        self.faces, self.weights = faces, list[list[list[tuple[int, int]]]]()
+        to_come = [[sum(weights) for weights, _ in pool.kinds] for pool in pools]
+        for face in faces:
+            here = [[own[pool.rank[face]] if face in pool.rank else 0 for own, _ in pool.kinds] for pool in pools]
+            to_come = [list(map(sub, *pair)) for pair in zip(to_come, here, strict=True)]
+            self.weights.append([list(zip(*pair, strict=True)) for pair in zip(here, to_come, strict=True)])
+
+    def _key(self) -> Any:
+        return self
+
+
+_descent = lru_cache(maxsize=64)(_Descent)
 
 
 OVER_CONSTANTS = frozenset({tuple, range, str, Counting, Cycling})
@@ -115,27 +137,21 @@ def _first_position(over: Roll | ByFace) -> Any:
     left = tuple(tuple(count for _, count in pool.kinds) for pool in pools)
     if isinstance(over, Roll):
         return Sorting(pools[0], -1, 0, left[0])
-    return (
-        tuple(over)
-        if any(dice._now().showing.is_endless for dice in rolls)
-        else Facing(tuple(pools), over.faces(), left)
-    )
+    if any(dice._now().showing.is_endless for dice in rolls):
+        return tuple(over)
+    return Facing(_descent(tuple(pools), faces := over.faces(), keys_of(faces)), 0, left)
 
 
 def _next_face(position: Facing) -> tuple[Any, Any]:
-    pools, faces, left = position
-    if not faces:
+    descent, rank, left = position
+    if rank == len(descent.faces):
         return NOTHING, None
-    counts, after = [], []
-    for pool, own in zip(pools, left, strict=True):
-        rank, rest = pool.rank.get(faces[0]), [pool.rank[face] for face in faces[1:] if face in pool.rank]
-        shown = [
-            0 if rank is None else _showing(faces[0], weights[rank], sum(weights[lower] for lower in rest), count)
-            for (weights, _), count in zip(pool.kinds, own, strict=True)
-        ]
+    face, counts, after = bare(descent.faces[rank]), [], []
+    for kinds, own in zip(descent.weights[rank], left, strict=True):
+        shown = [_showing(face, *weights, count) for weights, count in zip(kinds, own, strict=True)]
         counts.append(sum(shown))
-        after.append(tuple(count - some for count, some in zip(own, shown, strict=True)))
-    return (bare(faces[0]), *counts), Facing(pools, faces[1:], tuple(after))
+        after.append(tuple(map(sub, own, shown)))
+    return (face, *counts), Facing(descent, rank + 1, tuple(after))
 
 
 def _next_die(position: Sorting) -> tuple[Any, Any]:
@@ -148,7 +164,7 @@ def _next_die(position: Sorting) -> tuple[Any, Any]:
             _showing(pool.faces[rank], weights[rank], sum(weights[rank + 1 :]), count)
             for (weights, _), count in zip(pool.kinds, left, strict=True)
         ]
-        copies, left = sum(shown), tuple(count - some for count, some in zip(left, shown, strict=True))
+        copies, left = sum(shown), tuple(map(sub, left, shown))
     return bare(pool.faces[rank]), Sorting(pool, rank, copies - 1, left)
 
 
@@ -158,7 +174,12 @@ def _showing(face: Any, weight: int, others: int, count: int) -> int:
     assert isinstance(runner, Replay)
     if not (count and weight and others):
         return count if weight else 0
-    return runner.answer_call((f"dice that show {show(bare(face))}",), _binomial(weight, others, count))  # type: ignore[no-any-return]
+    return runner.answer_call(_dice_showing(bare(face)), _binomial(weight, others, count))  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=256, typed=True)
+def _dice_showing(face: Any) -> tuple[str]:
+    return (f"dice that show {show(face)}",)
 
 
 @lru_cache(maxsize=256)
@@ -167,6 +188,28 @@ def _binomial(heads: int, tails: int, coins: int) -> Worked:
     heads, tails = heads // common, tails // common
     weights = [comb(coins, some) * heads**some * tails ** (coins - some) for some in range(coins + 1)]
     return Worked(range(coins + 1), weights, (heads + tails) ** coins)
+
+
+def _merged(deck: Any, ask: Callable[[Any], Any]) -> Any:
+    """The deck with the cards that give the same answers as one kind."""
+
+    def answers(card: Any) -> Any:
+        try:
+            return key_of(ask(bare(card)))
+        except Exception:
+            return object()  # The rule may never ask it of this card.
+
+    return deck._merged(answers) if type(deck) is Deck else deck
+
+
+def _checked_size(size: Any) -> Any:
+    if size is None:
+        raise Uncut("it calls draw(None)")
+    return size
+
+
+def _shown(card: Any, wanted: Any) -> Any:
+    return (card == wanted, times_shown(card, wanted)) if type(wanted) in OWN_KEY else card
 
 
 def _summed(total: Any) -> Any:
@@ -238,6 +281,9 @@ FUNCTIONS: dict[str, Any] = {
     "early": _early,
     "due": _due,
     "summed": _summed,
+    "checked_size": _checked_size,
+    "merged": _merged,
+    "shown": _shown,
     "max": lambda best, item: item if best is NOTHING or item > best else best,
     "min": lambda best, item: item if best is NOTHING or item < best else best,
     "found": lambda best: () if best is NOTHING else (best,),

@@ -170,7 +170,9 @@ class CutProgram(Program):
     """A step is compiled when it is first taken."""
 
     def __init__(self, setting: Setting, function: FunctionType, rolled: Collection[str], *, is_mechanic: bool) -> None:
-        self.layout = layout = Layout(function, setting.around, rolled, setting.kept, is_mechanic=is_mechanic)
+        self.layout = layout = Layout(
+            function, setting.around, rolled, setting.kept, is_mechanic=is_mechanic, solving=setting.shared.solving
+        )
         super().__init__(setting, layout.size)
         self._function, self.has_several_rolls = function, layout.rolls > 1
         self.counters = layout.counters

@@ -237,6 +237,8 @@ class Replay(BaseRunner):
             value = self.script[len(self.given)][1] if len(self.given) < len(self.script) else None
             return self._settle(value, self.known_after(known, request, value))
         knowledge, rolls, question = self.locate(request, known)
+        if question[1][0] == "faces" and knowledge.pools[0].is_deck and len(rolls) > 1:
+            self.signal(self.on_listing)  # Each further card named multiplies the table of the hands before it.
         if (
             question[1][0] == "faces"
             and not knowledge.pools[0].is_deck

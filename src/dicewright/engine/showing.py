@@ -19,6 +19,7 @@ from dicewright.engine.shared import Shared
 from dicewright.engine.states import KEPT, TAPE, State, Step, frames_of
 from dicewright.probability.readings import describe
 from dicewright.probability.stand_ins import bare
+from dicewright.rules.piles import Pile
 from dicewright.rules.rolls import Roll
 from dicewright.rules.surroundings import held_by
 
@@ -120,6 +121,10 @@ def _parts(name: str, value: Any, replay: Replay | None, depth: int) -> Iterator
             yield from _parts(name, held, replay, depth)
     elif type(value) is Roll and replay:
         yield from _readings(name, value, replay)
+    elif type(value) is Pile:
+        yield f"{name} before its hands" if value._drawn else name, _plain(value._deck)
+        for number, hand in enumerate(value._drawn, 1):
+            yield from _parts(f"hand {number} from {name}", hand, replay, depth + 1)
     elif (callable(value) and not hasattr(value, "_key")) or value is Mark.UNBOUND:
         return
     elif depth < _DEEPEST and (parts := _named_parts(value)) is not None:

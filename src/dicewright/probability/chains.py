@@ -58,7 +58,8 @@ def follow(
     With `start`, those weights enter at nodes that play can reach, in place of a chance of 1 at node 0.
     `order` is as for `parts_from_start`.
     """
-    parts = list(parts_from_start([node.targets if node else () for node in nodes], order))
+    found = parts_from_start([node.targets if node else () for node in nodes], order)
+    parts = [part if part[1:] else part[0] for part in found]
     flowing = _Flowing(nodes, watched)
     if start is not None:
         flowing.weights = {0: 0, **start}
@@ -84,16 +85,15 @@ class _Flowing:
         self.capped: dict[tuple[Fraction | int, int], int] = {}
         self.capped_in_trap = False
 
-    def through(self, part: list[int]) -> None:
-        if len(part) > 1:
+    def through(self, part: list[int] | int) -> None:
+        if isinstance(part, list):
             return self._through_ring(ring) if (ring := self._as_ring(part)) else self._through_cycle(part)
-        (at,) = part
-        node = self.nodes[at]
+        at, node = part, self.nodes[part]
         if node is None:
             return None
         leaves = node.total - _weight_to(node, at) if at in node.targets else node.total
         if not leaves:
-            return self._trap(part)
+            return self._trap([at])
         self._spread(at, node, self._share(self.weights[at], leaves))
         del self.weights[at]
         return None

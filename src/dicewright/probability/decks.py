@@ -1,6 +1,6 @@
 """Decks and bags: what is in one, and a hand that is about to be drawn from it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain, islice, repeat
 from typing import Any
@@ -75,6 +75,17 @@ class Deck(Mapping[Any, int]):
         copies = list(self._copies)
         for card in cards:
             copies[self._cards.index(card)] += by
+        return self._holding(copies)
+
+    def _merged(self, kind_of: Callable[[Any], Any]) -> "Deck":
+        """With the copies of each kind of card given to its first."""
+        copies, firsts = [0] * len(self._cards), dict[Any, int]()
+        for place, (card, own) in enumerate(zip(self._cards, self._copies, strict=True)):
+            if own:
+                copies[firsts.setdefault(kind_of(card), place)] += own
+        return self._holding(copies)
+
+    def _holding(self, copies: list[int]) -> "Deck":
         deck = object.__new__(Deck)
         deck._cards, deck._copies, deck._die = self._cards, tuple(copies), self._die
         return deck

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from types import FunctionType
 
 from dicewright.engine.cutting.blocks import BACK, Block, Grade, Uncut, thread_jumps
+from dicewright.engine.cutting.cards import merge_cards
 from dicewright.engine.cutting.counters import find_counters
 from dicewright.engine.cutting.liveness import Usage, find_live, usages
 from dicewright.engine.cutting.sites import Sites
@@ -30,6 +31,7 @@ class Layout:
         kept: Collection[str],
         *,
         is_mechanic: bool,
+        solving: bool,
     ) -> None:
         self.code = code = function.__code__
         tree = None if code.co_flags & _RESUMES else tree_of(function)
@@ -38,11 +40,13 @@ class Layout:
             raise Uncut(why, code.co_firstlineno)
         try:
             self.sites = sites = Sites(function, tree, around, set(rolled))
+            sites.named = {own for name in kept for own in (name, f"_{name}")}
+            if not solving:  # Best play must be able to follow a real play, and to advise on the real cards.
+                merge_cards(sites)
             self.counters = (
                 [name for name in result_counters(tree, sites) if name.lstrip("_") not in kept] if is_mechanic else []
             )
             self.rolls = sum(sites.facts(statement).rolls for statement in tree.body)
-            sites.named = {own for name in kept for own in (name, f"_{name}")}
             sites.kept = sites.variables & sites.named
             sites.counters, self.reads_late = set(self.counters), sites.reads_a_roll_late()
             cutter = Cutter(sites, tree, is_mechanic=is_mechanic)

@@ -72,6 +72,16 @@ def names_in(*nodes: ast.AST) -> tuple[set[str], set[str]]:
     return read, bound
 
 
+def assignments_in(node: ast.AST) -> list[tuple[ast.expr, ast.expr]]:
+    """The target and the value of a plain assignment; `a, b = x, y` is two."""
+    if type(node) is not ast.Assign or len(node.targets) > 1:
+        return []
+    names, values = node.targets[0], node.value
+    if type(names) is type(values) is ast.Tuple and ast.Starred not in map(type, [*names.elts, *values.elts]):
+        return list(zip(names.elts, values.elts, strict=False))
+    return [(names, values)]
+
+
 def captured_by(scope: Any) -> set[str]:
     """The names that a comprehension, lambda or inner function takes from around it."""
     if type(scope) in _COMPREHENSIONS:

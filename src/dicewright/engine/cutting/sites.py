@@ -242,7 +242,7 @@ class Sites:
             return _NOTHING
         facts = self._facts.get(node)
         if facts is None:
-            grade, rolls = self._own_facts(node)
+            grade, rolls = self.own_facts(node)
             for part in () if isinstance(node, ast.Lambda | ast.FunctionDef) else children(node):
                 theirs = self.facts(part)
                 grade, rolls = max(grade, theirs.grade), rolls + theirs.rolls
@@ -268,7 +268,7 @@ class Sites:
         """Call this after changing a node."""
         self._facts.pop(node, None)
 
-    def _own_facts(self, node: Any) -> Facts:
+    def own_facts(self, node: Any) -> Facts:
         kind = type(node)
         if kind in _SIMPLE:
             return _NOTHING

@@ -5,7 +5,7 @@ from typing import Any
 
 from dicewright.engine.cutting.blocks import assign
 from dicewright.engine.cutting.counters import as_update
-from dicewright.engine.cutting.names import everything_in, names_in
+from dicewright.engine.cutting.names import assignments_in, everything_in, names_in
 from dicewright.engine.cutting.sites import Sites
 from dicewright.rules.restarts import again
 
@@ -19,7 +19,11 @@ def result_counters(tree: ast.FunctionDef, sites: Sites) -> list[str]:
     updated: dict[str, None] = {}
     replaced: set[str] = set()
     for node in nodes:
-        for part in _one_by_one(node):
+        for part in (
+            [node]
+            if type(node) is ast.AugAssign
+            else [ast.Assign([name], value) for name, value in assignments_in(node)]
+        ):
             if (update := as_update(part)) and update[1] == "sum":
                 allowed |= set(everything_in(part)) - set(everything_in(*update[2]))
                 updated |= dict.fromkeys([update[0]] * (node in repeated))
@@ -34,15 +38,6 @@ def result_counters(tree: ast.FunctionDef, sites: Sites) -> list[str]:
             replaced.add(name)
     others = [node for node in nodes if type(node) is ast.Name and node not in allowed]
     return [name for name in updated if name not in replaced and _starts_once(name, tree, others, restarts, sites)]
-
-
-def _one_by_one(node: ast.AST) -> list[ast.stmt]:
-    """A statement, or `a, b = x, y` as two."""
-    if type(node) is ast.Assign and len(node.targets) == 1:
-        names, values = node.targets[0], node.value
-        if type(names) is type(values) is ast.Tuple and ast.Starred not in map(type, [*names.elts, *values.elts]):
-            return [ast.Assign([name], value) for name, value in zip(names.elts, values.elts, strict=False)]
-    return [node] if isinstance(node, ast.stmt) else []
 
 
 def _only_in_the_result(value: ast.expr, restarts: list[ast.Call], sites: Sites) -> set[Any]:

@@ -31,6 +31,7 @@ from dicewright.probability.sifting import (
     sizes_of_sets,
 )
 from dicewright.probability.stand_ins import bare
+from dicewright.probability.work import Work
 
 _FEW_FALLS, _MOST_FALLS = 3_000, 400_000
 _IN_ORDER = frozenset({"highest", "lowest", "wins", "run"})
@@ -404,13 +405,17 @@ class _Walk:
         for lot, stride in zip(lots, strides, strict=False):
             mask = sum([mask << stride * used for used in range(1, lot.size + 1)], mask)
         states = dict.fromkeys(starts, fmpz(scale))
-        for here, sorts in levels:
+        work, size = Work(), strides[-1] // 2
+        for done, (here, sorts) in enumerate(levels):
             falls = self.falls(sorts)
             leaves = [self._leaf_columns(leaf, sorts, falls) for leaf in self.leaves]
             summaries = [reader.summaries(leaves, here, len(falls.weights)) for reader in readers]
             changes: dict[tuple[Any, ...], Any] = {}
             for summary, weight, place in zip(zip(*summaries, strict=True), falls.weights, falls.places, strict=True):
                 changes[summary] = changes.get(summary, 0) + (weight << bits * place)
+            cost = len(states) * (len(changes) * 2 + min(len(changes), 4) * size * size.bit_length() ** 3 // 10**6)
+            work.expect(cost * (len(levels) - done))
+            work.spend(cost)
             states = _descended(states, {summary: fmpz(own) for summary, own in changes.items()}, readers, here, mask)
             if scale > 1:
                 states = {memories: weights // scale for memories, weights in states.items()}

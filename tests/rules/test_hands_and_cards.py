@@ -15,7 +15,7 @@ import dicewright
 from dicewright import Deck, DicewrightError, Die, d, mechanic, roll
 from dicewright.engine import loops, whole
 from dicewright.probability import knowledge
-from dicewright.probability.kernels import sifts
+from dicewright.probability.kernels.sifts import levels
 from dicewright.rules import piles
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicewright.basics.notes.RuleWarning")
@@ -132,7 +132,7 @@ def shortcuts(patch, random):
             patch.setattr(module, name, 0)
     if random.random() < 0.5:
         patch.setattr(whole, "_FEW_PATHS", 0)
-        patch.setattr(sifts, "_FEW_FALLS", 0)
+        patch.setattr(levels, "_FEW_FALLS", 0)
 
 
 def check_dice(seed):

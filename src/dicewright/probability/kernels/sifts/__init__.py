@@ -1,0 +1,118 @@
+"""The walk for any readings of any operations, on dice or on cards.
+
+It goes level by level, and a state is what the readings remember of the levels so far. Its weight is a polynomial in
+how many of each roll's dice are used, held in one integer, so a level is one multiplication for each way that it can
+change the state.
+"""
+
+from bisect import bisect
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import product
+from math import prod
+from typing import Any
+
+from flint import fmpz
+
+from dicewright.basics import limits
+from dicewright.probability.kernels.packing import JointWeights
+from dicewright.probability.kernels.sifts.falls import Falls, Lot, falls_of
+from dicewright.probability.kernels.sifts.levels import Levels
+from dicewright.probability.kernels.sifts.readers import Reader
+from dicewright.probability.pool_table import PoolTable
+from dicewright.probability.readings import Asked
+from dicewright.probability.work import Work
+
+_NO_WAY: Any = object()
+
+_Terms = dict[tuple[Any, ...], list[Any]]
+"""For the readers' memories, or their summaries of a level: the fewest dice that give those, and the polynomial."""
+
+
+def walk(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> JointWeights:
+    faces = Levels(pools, asked)
+    levels, readers = faces.smallest(), [reader for reader in faces.readers if reader]
+    starts = list(product(*(reader.starts() for reader in readers)))
+    ring, work = _Polynomials(faces.lots, len(starts)), Work()
+    states: _Terms = {memories: [0, fmpz(ring.scale)] for memories in starts}
+    falls_for = lru_cache(maxsize=1)(partial(falls_of, faces.lots))
+    for done, (here, sorts) in enumerate(levels):
+        falls = falls_for(faces.shape(sorts))
+        leaves = [faces.columns(leaf, sorts, falls) for leaf in faces.leaves]
+        changes = ring.changes([reader.summaries(leaves, here, len(falls.weights)) for reader in readers], falls)
+        fewest = [dice for dice, _ in changes.values()]
+        counts = [bisect(fewest, ring.dice - used) for used, _ in states.values()]
+        steps = 2 * sum(counts) + sum(min(count, 4) for count in counts) * ring.cost
+        work.expect(steps * (len(levels) - done))
+        work.spend(steps)
+        states = _descended(states, changes, counts, readers, here, ring)
+        limits.check_size(len(states), ring.length // 2)
+    table: JointWeights = {}
+    for memories, (_, weights) in states.items():
+        if weight := int(weights >> ring.all_used):
+            with suppress(LookupError):
+                found = iter([reader.value(memory) for reader, memory in zip(readers, memories, strict=True)])
+                values = tuple([reader and next(found) for reader in faces.readers])
+                table[values] = table.get(values, 0) + weight
+    return table
+
+
+class _Polynomials:
+    """Each term has a field of `bits`. A lot's terms leave room for twice its dice, which `mask` then takes off."""
+
+    def __init__(self, lots: list[Lot], starts: int) -> None:
+        self.scale, self.dice = prod(lot.scale for lot in lots), sum(lot.size for lot in lots)
+        self.bits = (starts * prod(lot.largest_term for lot in lots)).bit_length()
+        strides = [self.bits * prod(2 * lot.size + 1 for lot in lots[:place]) for place in range(len(lots))]
+        self.all_used = sum(lot.size * stride for lot, stride in zip(lots, strides, strict=True))
+        self.length = self.all_used + self.bits
+        self.cost = self.length * self.length.bit_length() ** 3 // 2_000_000
+        limits.check_size(100, 2 * self.length)
+        self.mask = fmpz((1 << self.bits) - 1)
+        for lot, stride in zip(lots, strides, strict=True):
+            self.mask = sum([self.mask << stride * used for used in range(1, lot.size + 1)], self.mask)
+
+    def changes(self, summaries: list[list[Any]], falls: Falls) -> _Terms:
+        """With those of the fewest dice first."""
+        found: _Terms = {}
+        for summary, weight, place, dice in zip(zip(*summaries, strict=True), *falls[:3], strict=True):
+            term = found.setdefault(summary, [dice, 0])
+            term[:] = min(term[0], dice), term[1] + (weight << self.bits * place)
+        return {
+            summary: [dice, fmpz(own)] for summary, (dice, own) in sorted(found.items(), key=lambda pair: pair[1][0])
+        }
+
+
+def _descended(
+    states: _Terms, changes: _Terms, counts: list[int], readers: list[Reader], here: set[Any], ring: _Polynomials
+) -> _Terms:
+    """Each state has enough dice left for only its first `counts` of the changes."""
+    summaries, terms = list(zip(*changes, strict=True)), list(changes.values())
+    known: list[dict[Any, list[Any]]] = [{} for _ in readers]
+    onward: _Terms = {}
+    for (memories, (used, weight)), count in zip(states.items(), counts, strict=True):
+        for reader, memory, own, column in zip(readers, memories, known, summaries, strict=True):
+            afters = own.setdefault(memory, [])
+            afters += [_next(reader, memory, summary, here) for summary in column[len(afters) : count]]
+        ways: _Terms = {}
+        for after, term in zip(zip(*map(dict.__getitem__, known, memories), strict=False), terms[:count], strict=False):
+            ways[after] = [ways[after][0], ways[after][1] + term[1]] if after in ways else term
+        for after, (dice, change) in ways.items():
+            if _NO_WAY not in after and (more := weight * change & ring.mask):
+                so_far = onward.setdefault(after, [used + dice, 0])
+                so_far[:] = min(so_far[0], used + dice), so_far[1] + more
+    for term in onward.values() if ring.scale > 1 else ():
+        term[1] //= ring.scale
+    return onward
+
+
+def _next(reader: Reader, memory: Any, summary: Any, here: set[Any]) -> Any:
+    try:
+        return reader.next(memory, summary, here)
+    except LookupError:
+        return _NO_WAY
+
+
+def cost(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> int:
+    return 20 * sum(len(pool.faces) for pool in pools) * prod(pool.size + 1 for pool in pools) * len(asked)

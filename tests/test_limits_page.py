@@ -40,7 +40,7 @@ ELSEWHERE = {
     "Characters in a random table": "languages.tables.cells._LONGEST",
     "Operations inside each other": "probability.dice._MOST_NESTING",
     "Ways for a roll to explode": "probability.kernels.spread._MOST_CASES",
-    "Ways for the faces": "probability.kernels.sifts._MOST_FALLS",
+    "Ways for the faces": "probability.kernels.sifts.falls._MOST_FALLS",
     "Targets in a comparison": "study.comparing.MOST_TARGETS",
     "Cells in a cross-table": "report.shared_tables._MOST_SQUARES",
     "Columns for the outcomes": "study.figures._MOST_OUTCOMES",

@@ -78,21 +78,21 @@ class Freezer:
         self.any_shared = self.any_rolls = False
         self._records_apart = around.compares_identity
         self._constants: dict[Any, Constant] = {}
-        self._by_identity = {place: Constant(value) for place, value in around.objects.items()}
+        self.by_identity = {place: Constant(value) for place, value in around.objects.items()}
         self._groups: dict[Any, Group] = {}
 
     def slot(self, value: Any) -> Any:
         """The slot for a value that cannot change; for any other it raises `Changeable`."""
         if type(value) in _AS_IS:
             return value
-        constant = self._by_identity.get(id(value))
+        constant = self.by_identity.get(id(value))
         if constant is None:
             key = key_of(value)
             constant = self._constants.get(key)
             if constant is None:
                 if self._records_apart and _has_record(value):
                     raise Changeable
-                constant = self._constants[key] = self._by_identity[id(value)] = Constant(value)
+                constant = self._constants[key] = self.by_identity[id(value)] = Constant(value)
         return constant
 
     def freeze(self, values: list[Any], replay: Replay, rolls: list[int] | None = None) -> State:
@@ -101,7 +101,7 @@ class Freezer:
         changeable = []
         for place, value in enumerate(values):
             if type(value) not in _AS_IS:
-                if type(value) in _CHANGEABLE and id(value) not in self._by_identity:
+                if type(value) in _CHANGEABLE and id(value) not in self.by_identity:
                     changeable.append(place)
                     continue
                 try:
@@ -209,7 +209,7 @@ class _Packing:
             if id(value) in self._unbuilt:
                 raise Unfreezable(f"{kind.__name__} that holds itself")
             return _again, self.seen[id(value)]
-        if kind not in _CHANGEABLE or id(value) in self.freezer._by_identity:
+        if kind not in _CHANGEABLE or id(value) in self.freezer.by_identity:
             try:
                 return self.freezer.slot(value)
             except Changeable:

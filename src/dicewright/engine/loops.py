@@ -5,7 +5,7 @@ from bisect import insort
 from collections.abc import Callable, Iterator
 from enum import Enum
 from functools import lru_cache
-from math import comb, gcd, prod
+from math import gcd, prod
 from operator import sub
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Worked
 from dicewright.probability.decks import Deck
 from dicewright.probability.kernels.size import count_hands
+from dicewright.probability.kernels.sums import binomial
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import times_shown
 from dicewright.probability.stand_ins import bare, keys_of
@@ -185,9 +186,7 @@ def _dice_showing(face: Any) -> tuple[str]:
 @lru_cache(maxsize=256)
 def _binomial(heads: int, tails: int, coins: int) -> Worked:
     common = gcd(heads, tails)
-    heads, tails = heads // common, tails // common
-    weights = [comb(coins, some) * heads**some * tails ** (coins - some) for some in range(coins + 1)]
-    return Worked(range(coins + 1), weights, (heads + tails) ** coins)
+    return Worked(*binomial(heads // common, tails // common, coins), ((heads + tails) // common) ** coins)
 
 
 def _merged(deck: Any, ask: Callable[[Any], Any]) -> Any:

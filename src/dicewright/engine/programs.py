@@ -189,11 +189,23 @@ class CutProgram(Program):
             self.first.region, self.first.perform = Region(inside), partial(_go_to, inside)
 
     def _functions(self) -> dict[str, Any]:
-        own = {"enter": self.setting.enter, "result": _Results(), "slot": self.setting.freezer.slot, "thaw": _thaw}
+        freezer = self.setting.freezer
+        own = {
+            "enter": self.setting.enter,
+            "result": _Results(),
+            "slot": freezer.slot,
+            "known": freezer.by_identity.get,
+            "thaw": _thaw,
+        }
         checks = {
             f"check_{name}": _checker(p, self.setting.call) for name, p in self.setting.call.rule.parameters.items()
         }
-        return loops.FUNCTIONS | own | checks | {"type": type, "int": int, "locals": locals}
+        return (
+            loops.FUNCTIONS
+            | own
+            | checks
+            | {"type": type, "int": int, "id": id, "constant": Constant, "locals": locals}
+        )
 
     def _step_for(self, block: Block) -> Step:
         layout = self.layout

@@ -48,6 +48,8 @@ def replayed_whole(setting: Setting, call: Call, on_call: Callable[[], None]) ->
     def on_branching() -> None:
         forks = replay.forks[1:]
         most = _FEW_PATHS if shared.paths > first_path + _FEW_PATHS // 3 else 12 * _FEW_PATHS
+        if all(fork.reading for fork in forks) and replay.own_rolls()[-1] < forks[0].position:
+            most = 100 * _FEW_PATHS  # With all its dice on the table from the start, few of its states are equal.
         sources = {fork.reading[1][0] if fork.reading else fork.position for fork in forks}
         if len(sources) > 1 and prod([len(fork.values) for fork in forks]) > most:
             raise Repeats

@@ -293,9 +293,21 @@ class Pool(Unrolled):
     that explode separately; it is `of_numbers` all the same. One that is `ordinary` has only plain whole numbers.
     """
 
-    __slots__ = ("_last_sum", "_notes", "compounds", "groups", "numeric", "of_numbers", "ordinary", "size", "spreads")
+    __slots__ = (
+        "_last_sum",
+        "_notes",
+        "_plain_words",
+        "compounds",
+        "groups",
+        "numeric",
+        "of_numbers",
+        "ordinary",
+        "size",
+        "spreads",
+    )
     _last_sum: "tuple[Pool, Pool] | None"
     _notes: tuple[str, ...]
+    _plain_words: frozenset[str]  # Those that `count` has had no doubt about.
     groups: tuple[tuple[Die, int], ...]
     size: int
     numeric: bool
@@ -326,7 +338,8 @@ class Pool(Unrolled):
             raise DicewrightError(
                 "dice that explode separately cannot share a pool with symbols", hint="roll them apart"
             )
-        pool.groups, pool.size, pool._notes, pool._last_sum = groups, size, notes, None
+        pool.groups, pool.size, pool._notes = groups, size, notes
+        pool._last_sum, pool._plain_words = None, frozenset()
         pool.numeric, pool.of_numbers, pool.spreads = numeric and not spreads, numeric, spreads
         pool.ordinary, pool.compounds = ordinary and pool.numeric, compounds
         return pool

@@ -6,12 +6,14 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
+from dicewright.basics import limits
 from dicewright.basics.caches import BoundedCache
 from dicewright.probability.kernels import joint, needs_sifting, patterns
 from dicewright.probability.kernels.packing import Packing
 from dicewright.probability.kernels.size import count_hands, count_outcomes
+from dicewright.probability.kernels.sums import binomial
 from dicewright.probability.pool_table import PoolTable
-from dicewright.probability.readings import SCORED, Asked, Hand, Reading, answer, reader
+from dicewright.probability.readings import SCORED, Asked, Hand, Reading, answer, reader, scorer
 from dicewright.probability.stand_ins import bare
 
 Rows = list[tuple[tuple[Hand, ...], int]]
@@ -104,6 +106,8 @@ class Knowledge:
         pool = self.pools[0]
         if pool.is_deck and pool.size == len(self.pools) == 1 and not self.asked and question[1][0] == "faces":
             return Split([(card,) for card in pool.faces], pool.kinds[0][0], None)
+        if self.rows is None and (of_the_rest := self._of_the_rest(question)):
+            return of_the_rest
         if self.rows is None and question[1][0] == "sifted" and patterns.fits(self.pools, (*self.asked, question)):
             return self._in_order(question, patterns.given(self.pools, (*self.asked, question), self.values), None)
         if self.rows is None:
@@ -113,6 +117,17 @@ class Knowledge:
             return self._in_order(question, {values[0]: weight for values, weight in weights}, None)
         groups = _by_value(self.pools, self.rows, question)
         return self._in_order(question, {value: sum([w for _, w in rows]) for value, rows in groups.items()}, groups)
+
+    def _of_the_rest(self, question: Asked) -> Split | None:
+        """Counts of like dice that share no face: each is binomial in the dice that the others left."""
+        shares = len(self.pools) == 1 and self.asked and _shares(self.pools[0], (*self.asked, question))
+        if not shares:
+            return None
+        (hit, miss), left = shares, self.pools[0].size - sum(self.values)
+        limits.check_size(self.pools[0].size * left // 2, self.pools[0].bits)
+        counts, weights = binomial(hit, miss, left)
+        each = self.weight // (hit + miss) ** left
+        return Split(counts, [each * weight for weight in weights], None)
 
     def _rows_if_cheaper(self, question: Asked) -> Rows | None:
         shown = {
@@ -145,6 +160,20 @@ def _rank(order: tuple[Any, ...] | None, value: Any) -> Any:
     if order is not None:
         return list(map(order.index, value))
     return [] if value is None else list(map(bare, value)) if type(value) is tuple else [bare(value)]
+
+
+@lru_cache(maxsize=64)
+def _shares(pool: PoolTable, asked: tuple[Asked, ...]) -> tuple[int, int] | None:
+    """If these are such counts: the weight of the last one's faces, and of those that none of them counts."""
+    are_whole = all(kind in ("count", "between") and high - low == pool.size for _, (kind, low, high, _) in asked)
+    if pool.is_deck or len(pool.kinds) != 1 or not are_whole:
+        return None
+    scorers = [scorer(reading) for _, reading in asked]
+    scores = [[score(face) for score in scorers] for face in pool.faces]
+    if any(sum(own) > 1 or not {0, 1}.issuperset(own) for own in scores):
+        return None
+    pairs = list(zip(pool.kinds[0][0], scores, strict=True))
+    return sum(weight for weight, own in pairs if own[-1]), sum(weight for weight, own in pairs if not any(own))
 
 
 @lru_cache(maxsize=64)

@@ -112,11 +112,16 @@ class Roll(AsTotal):
                 return self._read("between", (at_least, at_most))  # type: ignore[no-any-return]
             if at_least is at_most is None and type(face) is int:
                 return self._read("count", face)  # type: ignore[no-any-return]
+        is_word = type(face) is str and at_least is at_most is None
+        if is_word and face in pool._plain_words:
+            return self._read("count", face)  # type: ignore[no-any-return]
         kind, detail, notes = counting(pool.groups, face, at_least, at_most)
         if notes and pool.size:
             note(*notes)
         if pool.size == 1:
             self._doubt_formula()
+        elif is_word and not notes:
+            pool._plain_words |= {face}
         return self._read(kind, detail)  # type: ignore[no-any-return]
 
     @needs_brackets

@@ -26,7 +26,8 @@ from dicewright.engine.cutting.source import compiled
 RETURNED = -1
 _MOST_JOINED = 24
 _STATE, _VALUE = f"{OURS}state", f"{OURS}value"
-_THAW, _SLOT, _TYPE, _INT = (OURS + name for name in ("thaw", "slot", "type", "int"))
+_THAW, _SLOT = f"{OURS}thaw", f"{OURS}slot"
+_INLINED = _TYPE, _INT, _CONSTANT, _KNOWN, _ID = [OURS + name for name in ("type", "int", "constant", "known", "id")]
 
 
 class Compiled(NamedTuple):
@@ -90,7 +91,7 @@ def on_states(layout: Layout, block: Block, is_plain: Callable[[Block], bool] | 
         return loads + _with_exits(block.statements, leave)
 
     body = through(block, [block], set(), set())
-    given = [_SLOT, _THAW, *[_TYPE, _INT] * is_hot, *(f"{OURS}exit{n}" for n in range(len(stops)))]
+    given = [_SLOT, _THAW, *_INLINED * is_hot, *(f"{OURS}exit{n}" for n in range(len(stops)))]
     return _function(layout, passed, [_STATE], given, body), stops
 
 
@@ -106,14 +107,19 @@ def _kept(slot: int) -> ast.expr:
 @lru_cache(maxsize=1024)
 def _loading(name: str, slot: int, is_hot: bool) -> list[ast.stmt]:
     if is_hot:
-        return ast.parse(f"{name} = {_STATE}[{slot}]\nif {_TYPE}({name}) is not {_INT}: {name} = {_THAW}({name})").body
+        return ast.parse(
+            f"{name} = {_STATE}[{slot}]\nif {_TYPE}({name}) is not {_INT}:\n"
+            f" {name} = {name}.value if {_TYPE}({name}) is {_CONSTANT} else {_THAW}({name})"
+        ).body
     return [assign(name, ours("thaw", 1, _kept(slot)))]
 
 
 @lru_cache(maxsize=1024)
 def _slot(name: str, is_hot: bool) -> ast.expr:
     if is_hot:
-        return ast.parse(f"{name} if {_TYPE}({name}) is {_INT} else {_SLOT}({name})", mode="eval").body
+        return ast.parse(
+            f"{name} if {_TYPE}({name}) is {_INT} else {_KNOWN}({_ID}({name})) or {_SLOT}({name})", mode="eval"
+        ).body
     return ours("slot", 1, load(name, 1))
 
 

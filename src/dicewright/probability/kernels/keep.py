@@ -1,14 +1,16 @@
 """The highest or lowest few dice of a pool, by the face of the last die kept."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from math import prod
 from typing import NamedTuple
 
 from flint import fmpz, fmpz_poly
 
-from dicewright.probability.kernels.packing import DENSE, JointWeights, Packing
+from dicewright.probability.kernels.packing import DENSE, JointWeights, Packing, in_one_integer
 from dicewright.probability.pool_table import PoolTable
+
+_FEW_KEPT = 16
 
 
 class End(NamedTuple):
@@ -42,7 +44,10 @@ def from_one_end(end: End, packing: Packing) -> JointWeights:
     steps, kinds, keep, top = end
     if keep == 1:
         return packing.unpack(_top_die(steps, kinds).items())
-    terms = DENSE.terms(_top_dice(steps, *kinds[0], keep))
+    die: dict[int, int] = {}
+    for step, weight in zip(steps, kinds[0][0], strict=True):
+        die[step] = die.get(step, 0) + weight
+    terms = (_few_top_dice if keep <= _FEW_KEPT else _top_dice)(die, kinds[0][1], keep)
     return packing.unpack(terms if top is None else [(top * keep - exponent, weight) for exponent, weight in terms])
 
 
@@ -81,25 +86,38 @@ def cost_of_one(pool: PoolTable, place: int) -> int:
     return len(pool.faces) * (2 + min(place, pool.size - place)) * (1_000 + pool.bits) // 1_000
 
 
-def _top_dice(steps: Sequence[int], weights: Sequence[int], dice: int, keep: int) -> fmpz_poly:
+def _top_dice(merged: dict[int, int], dice: int, keep: int) -> Iterable[tuple[int, int]]:
     """The total of the highest `keep` dice, for steps that never fall as faces rise.
 
     Say the last die kept shows some face, and j dice are above it. Those j are free, so they give A**j, where A
     is the die's polynomial above that face; the other kept dice add nothing to it. The sum over j is one
     polynomial composed with A.
     """
-    merged: dict[int, int] = {}
-    for step, weight in zip(steps, weights, strict=True):
-        merged[step] = merged.get(step, 0) + weight
     die = DENSE.make(merged)
     total, below = fmpz_poly(), 0
     for step, weight in merged.items():
         above = die.right_shift(step + 1).left_shift(1)
-        outer = fmpz_poly(_threshold_weights(dice, keep, weight, below))
-        common = outer.content() or 1  # Large for exploding dice, and cheaper to put back afterwards.
-        total += ((outer // common)(above) * common).left_shift(step * keep)
+        total += fmpz_poly(_threshold_weights(dice, keep, weight, below))(above).left_shift(step * keep)
         below += weight
-    return total
+    return DENSE.terms(total)
+
+
+def _few_top_dice(merged: dict[int, int], dice: int, keep: int) -> Iterable[tuple[int, int]]:
+    """The same sum over all faces at once, as a polynomial in the A above the face reached.
+
+    Passing a face adds its term to A, which is a Taylor shift: additions alone, but as many as `keep` squared.
+    """
+    width = (sum(merged.values()) ** dice).bit_length() // 8 + 1
+    by_power, below = [fmpz()] * keep, 0
+    for step, weight in merged.items():
+        shift = 8 * width * step
+        for lowest in range(keep - 1):
+            for power in range(keep - 2, lowest - 1, -1):
+                by_power[power] += by_power[power + 1] * weight << shift
+        for power, ways in enumerate(_threshold_weights(dice, keep, weight, below)):
+            by_power[power] += fmpz(ways) << shift * (keep - power)
+        below += weight
+    return in_one_integer(width).terms(int(by_power[0]))
 
 
 def _threshold_weights(dice: int, keep: int, equal: int, below: int) -> list[int]:

@@ -66,7 +66,7 @@ def ring_for(length: int, outcomes: int) -> Ring:
     return DENSE if length <= max(2_000, 8 * outcomes) else SPARSE
 
 
-def _in_one_integer(width: int) -> Ring:
+def in_one_integer(width: int) -> Ring:
     """A field of `width` bytes for each coefficient, which beats FLINT's call overhead while polynomials are short."""
 
     def terms(packed: int) -> list[tuple[int, int]]:
@@ -115,7 +115,7 @@ class Packing:
         if self._one_window:
             self.ring = ring_for(self.length, outcomes)
         elif self.digits:
-            self.ring = _in_one_integer(width) if self.length * width <= _SHORT_BYTES else SPARSE
+            self.ring = in_one_integer(width) if self.length * width <= _SHORT_BYTES else SPARSE
         self.terms, self.bits = self.length if self.ring is DENSE else outcomes, bits
 
     @property

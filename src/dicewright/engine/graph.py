@@ -1,13 +1,14 @@
 """The one graph of chance, decision and end nodes. Odds flow forward through it, and best play works back."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from dicewright.basics.caches import BoundedCache
 from dicewright.engine.moves import HOPS, Mover, Undecided
 from dicewright.engine.shortcuts import Shortcuts
-from dicewright.engine.states import CUT, NEVER, Move, Region, State
+from dicewright.engine.states import CUT, KEPT, MOST_MOVES, NEVER, Move, Outcome, Region, State
 from dicewright.probability.chains import Chance
 from dicewright.rules.decisions import Decision
 
@@ -23,7 +24,7 @@ class Choice(NamedTuple):
 
 
 class Gain(NamedTuple):
-    """A counter changes by `amount` on the way to the one target."""
+    """A counter changes by `amount` on the way to the one target. In a loop, it may be a weight for each amount."""
 
     targets: tuple[int]
     amount: Any
@@ -63,6 +64,7 @@ class Graph:
         self._layer_end = 1
         self.start, self._length = start, len(start)
         self.has_looked_ahead = False
+        self._gainless: BoundedCache[Any, tuple[Move, Move, list[dict[int, int]]]] = BoundedCache(MOST_MOVES)
         self._shortcuts: defaultdict[Any, Shortcuts] = defaultdict(partial(Shortcuts, mover))
 
     def begin(self) -> None:
@@ -90,6 +92,9 @@ class Graph:
             return End(state)
         if len(move.outcomes) > 1:
             move = self._shortcuts[state[-1], len(state)].longer(state, move)
+        gains: Sequence[dict[int, int]] = ()
+        if self.region and self.split and len(move.outcomes) > _FEW_TARGETS:
+            move, gains = self._without_gains(state, move)
         start, outcomes, weights, total, capped, decision = move
         before, targets, find = state[:start], [], self.index.get
         for pick, values in outcomes:
@@ -103,6 +108,11 @@ class Graph:
                 onward = self.mover.settle(onward)
             target = find(onward)
             targets.append(self._add(onward) if target is None else target)
+        for place, gain in enumerate(gains):
+            if gain:
+                self.nodes.append(Gain((targets[place],), gain))
+                self.states.append(state)
+                targets[place] = len(self.nodes) - 1
         self.edges += len(targets)
         self.mover.shared.spent += 2 + len(targets)
         if decision:
@@ -110,6 +120,28 @@ class Graph:
         if len(targets) > _FEW_TARGETS and len(set(targets)) * 3 <= len(targets) * 2:
             return _merged(targets, move)
         return tuple.__new__(Chance, (tuple(targets), weights, total, capped))  # A third quicker than `Chance(...)`.
+
+    def _without_gains(self, state: State, move: Move) -> tuple[Move, list[dict[int, int]]]:
+        """The outcomes that differ only in a loop's counter as one, with the weight of each of their gains."""
+        assert self.split
+        if (known := self._gainless.get((id(move), len(state)))) is None:
+            groups: dict[tuple[Outcome, bool], dict[int, int]] = {}
+            for index, ((pick, values), weight) in enumerate(zip(move.outcomes, move.weights, strict=True)):
+                gain, plain = self.split(move.state_after(state, index)) or (0, ())
+                if plain:
+                    values = tuple(
+                        [old if old is KEPT else new for old, new in zip(values, plain[-len(values) :], strict=True)]
+                    )
+                own = groups.setdefault(((pick, values), bool(plain)), {})
+                own[gain] = own.get(gain, 0) + weight
+            joined = move._replace(
+                outcomes=[key[0] for key in groups], weights=[sum(own.values()) for own in groups.values()]
+            )
+            # The entry holds on to `move`, so that its id cannot pass to another.
+            known = self._gainless.keep(
+                (id(move), len(state)), (move, joined, [own if key[1] else {} for key, own in groups.items()])
+            )
+        return known[1:]
 
     def move_from(self, state: State) -> Move | None:
         """None where the graph ends."""

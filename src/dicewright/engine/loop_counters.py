@@ -69,7 +69,8 @@ def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State
             onward = nodes[target]
             target, gain = (onward.targets[0], onward.amount) if type(onward) is Gain else (target, none)
             own = gains.setdefault(target, {})
-            own[gain] = own.get(gain, 0) + weight
+            for amount, share in gain.items() if type(gain) is dict else [(gain, weight)]:
+                own[amount] = own.get(amount, 0) + share
         over = here.total * node.total
         for target, own in gains.items():
             if len(own) > _FEW_GAINS:
@@ -89,6 +90,8 @@ def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State
                 for gain in sorted(here.weights):
                     state = _with_gain(node.state, None if gain == none else gain, region, blank)
                     ends.add(state, here.weights[gain], here.total)
+            elif type(node) is Gain:
+                spread(here, Chance((at,), (1,), 1))
             else:
                 if node.capped:
                     capped += node.capped * ratio(before.weight * here.weight, before.total * here.total)

@@ -148,3 +148,9 @@ def test_a_file_that_another_program_holds_open_is_named_as_the_cause(tmp_path, 
         write_whole(tmp_path / "out.csv", "new")
     assert "folder" not in refusal.value.hint
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out.csv", "old")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("text", ['Die(["Épée", "Épée", "Épée", "À"])\n', "ÀÀ ½ ½ £5\n", "Ærø,Größe\n"])
+def test_a_short_file_thick_with_accents(text, encoding):
+    assert decode(text.encode(encoding), "a") == text

@@ -14,6 +14,8 @@ from dicewright.basics.text import did_you_mean, nearest
 
 _FENCED = re.compile(r"(\s*)```\w* *(\n.*\n)```", re.S)
 _ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_USUAL = {"utf_8": 2, "cp1252": 1}
+"""These come before the library's own ranking, which takes a short UTF-8 file thick with accents for Windows-1252."""
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -36,7 +38,8 @@ def decode(data: bytes, source: str) -> str:
     if len(data) > limits.TEXT_BYTES:
         raise limits.over("text size", "more", "1 MB", "split it into smaller files", Place(source))
     # Rules and tables are too full of signs for a threshold meant for prose, and editors ignore a coding line.
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False).best()
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    best = max(found, key=lambda match: "\0" not in str(match) and _USUAL.get(match.encoding, 0), default=None)
     if best is None or "\0" in str(best):
         raise DicewrightError(f"{source} is not a text file", hint="save it as plain text, in UTF-8")
     return tidy(str(best))

@@ -22,9 +22,9 @@ class Unknown(Fraction):
     offset: Number
 
     def __new__(cls, slope: Number = 1, offset: Number = 0) -> "Unknown":
-        unknown = super().__new__(cls, 1, 2)
+        unknown = object.__new__(cls)
         unknown.slope, unknown.offset = slope, offset
-        unknown._numerator = _NO_NUMERATOR  # type: ignore[attr-defined]
+        unknown._numerator, unknown._denominator = _NO_NUMERATOR, 2  # type: ignore[attr-defined]
         return unknown
 
     def _key(self) -> Any:

@@ -32,7 +32,7 @@ class Shortcuts:
         if self._next_lesson <= _LAST_LESSON:
             self._states.append(state)
             if len(self._states) == self._next_lesson:
-                self._next_lesson *= 4
+                self._next_lesson *= 6
                 self._learn()
         if self._inputs is None:
             return move

@@ -4,8 +4,10 @@ Random walks go on from the edge of the graph. If n of their states hold c equal
 n * n / 2c states in all: the birthday problem, read backwards. So this can miss a rule, but seldom wrongs one.
 """
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
+from itertools import accumulate
 from random import Random
 from typing import Any, NamedTuple
 
@@ -21,6 +23,7 @@ _FEW_MEETINGS = 30
 _LONGEST_WALK = 60
 _BUDGET = 700_000
 _WIDE = 50
+_BACK_FROM_AN_END = 3
 _THAWING_COST = 40
 
 
@@ -59,13 +62,43 @@ def look_ahead(graph: Graph) -> None:
         shared.sampler, shared.sampled, shared.spent = None, 1, spent
 
 
+def runs_away(graph: Graph, deepest: int) -> list[State]:
+    """The last states of one play that passes this many without ending, while a variable grows; else none.
+
+    Odds can cut off what is unlikely, so their play keeps to the chances. Best play cannot, so it dodges every end.
+    """
+    mover, random, spent = graph.mover, Random(0), graph.mover.shared.spent
+    newest = next((at for at in reversed(range(len(graph.nodes))) if graph.nodes[at] is None), 0)
+    play, seen = [graph.states[newest]], set[State]()
+    for steps in range(8 * deepest):
+        state = parts[1] if graph.split and (parts := graph.split(play[-1])) else play[-1]
+        if move := graph.move_from(mover.tidy(state) if mover.any_shared else state):
+            even = graph.whole or move.total.bit_length() > 500
+            index = (
+                random.randrange(len(move.outcomes))
+                if even
+                else bisect(list(accumulate(move.weights)), random.random() * move.total)
+            )
+            play.append(mover.settle(move.state_after(state, index)))
+            seen.add(state)
+        elif graph.whole and len(play) > 1:
+            del play[-random.randint(1, min(_BACK_FROM_AN_END, len(play) - 1)) :]
+        else:
+            break
+        if len(seen) > deepest or steps > 8 * len(seen) + _LONGEST_WALK or mover.shared.spent > spent + _BUDGET:
+            break
+    mover.shared.spent = spent
+    grows = len(seen) > deepest and any(len(set(values)) * 20 > deepest for values in zip(*seen, strict=False))
+    return play[-_WIDE:] if grows else []
+
+
 def _check_states(graph: Graph, walks: list[list[_Stop]]) -> bool:
     """Whether more walks could yet show too many. The first states of a walk are few, and would hide the rest."""
     may_be_more = False
     for skipped in (0, 1, 2, 4, 8, 16, 32):
         states = [stop.state for walk in walks for stop in walk[skipped:]]
         if (count := _how_many(states)) > 2 * limits.STATES:
-            raise too_big(_crowd(states), "states, by an estimate", count, limits.STATES, graph)
+            raise too_big(crowd_of(states), "states, by an estimate", count, limits.STATES, graph)
         may_be_more = may_be_more or len(states) - len(set(states)) < min(_FEW_MEETINGS, len(states) // 4)
     return may_be_more
 
@@ -80,7 +113,7 @@ def _check_work(graph: Graph, walks: list[list[_Stop]]) -> None:
         width = min(sum(stop.width for stop in stops) // len(stops), _how_many([stop.taken for stop in stops]))
         if count * width * (_THAWING_COST if stops[0].is_costly else 1) > limits.PATHS:
             rolls = f"this roll falls in over {_rounded(width):,} ways for each of over {_rounded(count):,} states"
-            crowd = Crowd(step.program.place(step.line), f"{rolls}, and {_crowd(states).text}")
+            crowd = Crowd(step.program.place(step.line), f"{rolls}, and {crowd_of(states).text}")
             raise too_big(crowd, "branches, by an estimate", count * width, "a few million", graph)
 
 
@@ -116,10 +149,10 @@ def _rounded(number: int) -> int:
 
 
 def crowd_in(graph: Graph) -> Crowd:
-    return _crowd(graph.states[:: -max(1, len(graph.states) // 4_000)][:2_000])
+    return crowd_of(graph.states[:: -max(1, len(graph.states) // 4_000)][:2_000])
 
 
-def _crowd(states: Iterable[State]) -> Crowd:
+def crowd_of(states: Iterable[State]) -> Crowd:
     running = [state for state in states if state[-1].program]
     if not running:
         return Crowd(None, "its results differ")

@@ -5,7 +5,7 @@ from typing import Any
 from dicewright.basics import limits, progress
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import small_chance
-from dicewright.engine.forecast import crowd_in, look_ahead, too_big
+from dicewright.engine.forecast import Crowd, crowd_in, crowd_of, look_ahead, runs_away, too_big
 from dicewright.engine.freezing import Constant, Frozen
 from dicewright.engine.graph import End, Graph
 from dicewright.engine.moves import Restart
@@ -65,11 +65,13 @@ def _grow(graph: Graph, is_endless: bool) -> None:
             if not (graph.whole or graph.split) and _cut(graph, at_once=too_far or is_endless):
                 return
             if too_far:
-                raise _endless(graph)
+                raise _endless(graph, crowd_in(graph), graph.depth)
             edges, depth = max(edges, graph.edges * 3 // 2), max(depth, graph.depth * 3 // 2)
         if shared.spent - start > next_look and not shared.sampler:
             if next_look == _FIRST_LOOK or len(graph.nodes) > graph.done * _STILL_SPREADING:
                 look_ahead(graph)
+            if next_look == _FIRST_LOOK and not is_endless and (last := runs_away(graph, deepest)):
+                raise _endless(graph, crowd_of(last), deepest)
             next_look = 6 * (shared.spent - start)
             progress.blame(crowd_in(graph).text)
         progress.tell("states", graph.done)
@@ -94,8 +96,7 @@ def _is_bloated(graph: Graph) -> bool:
     return longest(graph.states[-1]) > limits.STATE_LENGTH + longest(graph.states[len(graph.states) // 8]) // 2
 
 
-def _endless(graph: Graph) -> DicewrightError:
-    crowd = crowd_in(graph)
+def _endless(graph: Graph, crowd: Crowd, depth: int) -> DicewrightError:
     if graph.done > limits.STATES:
         return too_big(crowd, "states", "more", limits.STATES, graph)
     name = graph.states[0][-1].program.setting.call.rule.name
@@ -107,7 +108,7 @@ def _endless(graph: Graph) -> DicewrightError:
         return limits.over("items in one variable", "more", limits.STATE_LENGTH, hint, crowd.place)
     return limits.over(
         "states in a row",
-        f"{name} is still going after {graph.depth:,}",
+        f"{name} is still going after {depth:,}",
         f"{limits.DEPTH_OF_STATES:,}, unless under {small_chance(NEGLIGIBLE)} is left by then",
         hint,
         crowd.place,

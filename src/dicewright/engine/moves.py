@@ -1,7 +1,7 @@
 """Where a step leads from a state. It is worked out once for each value of the variables that the step reads."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import repeat
 from math import gcd
 from operator import is_, itemgetter
@@ -85,10 +85,13 @@ class Mover:
     ) -> None:
         self.shared, self._nest, self._start_of, self._watch = shared, nest, start_of, watch
         self.any_shared = self.any_rolls = False
-        self._plain_replay = _OnePath(shared)
         self._looks: BoundedCache[Any, Move] = BoundedCache(MOST_MOVES)
         self._settled: BoundedCache[State, State] = BoundedCache(_MOST_SETTLED)
         self._tidied: BoundedCache[Any, Outcome] = BoundedCache(MOST_MOVES)
+
+    @cached_property
+    def _plain_replay(self) -> _OnePath:
+        return _OnePath(self.shared)
 
     def forget(self) -> None:
         self._looks.clear()

@@ -106,7 +106,7 @@ class Shared:
 
     def checked(self) -> int:
         """How often to run the current path again, to see that it repeats: the first paths, then a few of the rest."""
-        self.next_check = self.paths + 1 + (min(self.paths // 4, 255) if self.paths > 32 else 0)
+        self.next_check = self.paths + 1 + (min(self.paths // 2, 255) if self.paths > 32 else 0)
         progress.tell("paths", self.paths)
         return 4 if self.paths == 1 else 1
 

@@ -1,10 +1,11 @@
 """What is known about some rolls so far, and the odds of the next reading given that."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence, Sized
 from functools import lru_cache, partial
-from itertools import product
+from itertools import chain, product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from dicewright.basics import limits
 from dicewright.basics.caches import BoundedCache
@@ -16,6 +17,7 @@ from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import SCORED, Asked, Hand, Reading, answer, reader, scorer
 from dicewright.probability.stand_ins import bare
 
+T = TypeVar("T", bound=Sized)
 Rows = list[tuple[tuple[Hand, ...], int]]
 """Sorted rolls of each pool, with their weight."""
 
@@ -23,7 +25,7 @@ _FEW_HANDS = 300
 _MOST_HANDS = 200_000
 _MOST_PACKED = 6
 _CACHE_BYTES = 100 * 10**6
-_TABLES: BoundedCache[Any, dict[Any, Rows]] = BoundedCache(_CACHE_BYTES)
+_TABLES: BoundedCache[Any, dict[Any, Any]] = BoundedCache(_CACHE_BYTES)
 
 
 class Split(NamedTuple):
@@ -113,8 +115,9 @@ class Knowledge:
         if self.rows is None:
             self.rows = self._rows_if_cheaper(question)
         if self.rows is None:
-            weights = _remembered(_grouped, self.pools, (*self.asked, question))[self.values]
-            return self._in_order(question, {values[0]: weight for values, weight in weights}, None)
+            return self._in_order(
+                question, _remembered(_grouped, self.pools, (*self.asked, question))[self.values], None
+            )
         groups = _by_value(self.pools, self.rows, question)
         return self._in_order(question, {value: sum([w for _, w in rows]) for value, rows in groups.items()}, groups)
 
@@ -152,7 +155,7 @@ class Knowledge:
         else:
             values = sorted(weights, key=lambda value: [pool.rank[f] for f in ((value,) if kind == "at" else value)])
         return Split(
-            values, [weights[value] for value in values], (groups and [groups[value] for value in values]) or None
+            values, list(map(weights.__getitem__, values)), (groups and [groups[value] for value in values]) or None
         )
 
 
@@ -192,7 +195,7 @@ def _worth_listing(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> bo
     return len(asked) > 1 and hands <= min(_MOST_HANDS, count_outcomes(pools, asked, Packing(pools, asked)))
 
 
-def _remembered(make: Callable[..., dict[Any, Rows]], pools: tuple[PoolTable, ...], *details: Any) -> dict[Any, Rows]:
+def _remembered(make: Callable[..., dict[Any, T]], pools: tuple[PoolTable, ...], *details: Any) -> dict[Any, T]:
     """A joint table, made only once while memory allows: every branch of the earlier readings asks for it."""
     key = make, pools, details
     groups = _TABLES.get(key)
@@ -209,15 +212,15 @@ def _rolls_giving(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], values
     return _remembered(_listed, pools, asked, values[:-1])[values[-1] if asked else None]
 
 
-def _grouped(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any, Rows]:
-    """The joint table as {values of the earlier readings: [((value of the last,), weight)]}."""
+def _grouped(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any, dict[Any, int]]:
+    """The joint table as {values of the earlier readings: {value of the last: weight}}."""
     table = joint(pools, asked)
     if len(asked) == 1:
-        return {(): list(table.items())}
-    groups: dict[Any, Rows] = {}
+        return {(): dict(zip(chain.from_iterable(table), table.values(), strict=True))}
+    groups: defaultdict[Any, dict[Any, int]] = defaultdict(dict)
     for values, weight in table.items():
-        groups.setdefault(values[:-1], []).append((values[-1:], weight))
-    return groups
+        groups[values[:-1]][values[-1]] = weight
+    return dict(groups)
 
 
 def _listed(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], earlier: tuple[Any, ...]) -> dict[Any, Rows]:
@@ -226,7 +229,7 @@ def _listed(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], earlier: tup
     rows: Rows = [((), 1)]
     for pool in pools:
         own = _remembered(_grouped, (pool,), (((0,), ("faces", 0, pool.size, None)),))[()]
-        rows = [(hands + hand, so_far * weight) for hands, so_far in rows for hand, weight in own]
+        rows = [((*hands, hand), so_far * weight) for hands, so_far in rows for hand, weight in own.items()]
     return {None: rows}
 
 

@@ -47,7 +47,8 @@ class BaseRunner:
         """`guarded(run_function)` in one call, since it is made for every path."""
         self._restart = None
         try:
-            result = self.subject.rule.function(**self.subject.arguments)
+            subject = self.subject
+            result = subject.rule.function(**subject.arguments) if subject.arguments else subject.rule.function()
             end = result if type(result) is int and not self._restart else self._end_of(result)
             if self.failure:
                 raise self.failure

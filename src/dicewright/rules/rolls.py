@@ -170,7 +170,8 @@ class Roll(AsTotal):
     @needs_brackets
     def sets(self) -> tuple[int, ...]:
         """The sizes of the groups of two or more equal faces, largest first."""
-        return self._sifted()._sifting("sets")  # type: ignore[no-any-return]
+        is_ready = self._lazy or (self._pool.ordinary and self._pool.size)
+        return (self if is_ready else self._sifted())._sifting("sets")  # type: ignore[no-any-return]
 
     @needs_brackets
     def keep(self, *faces: Any, at_least: int | None = None, at_most: int | None = None) -> "Roll":
@@ -228,10 +229,13 @@ class Roll(AsTotal):
         """The same dice, ready for operations. Those that explode separately are read first."""
         if self._runner.run != self._run:
             _gone()
-        self._doubt_formula()
-        if self._pool.spreads or not (self._lazy or self._pool.size):
+        if self._lazy:
+            return self
+        if self._pool.size == 1:
+            self._doubt_formula()
+        if self._pool.spreads or not self._pool.size:
             return Roll._lazily(self._runner, (), fixed(self._faces() if self._pool.size else ()))
-        return self if self._lazy else Roll._lazily(self._runner, self._roll, self._now())
+        return Roll._lazily(self._runner, self._roll, self._now())
 
     def _now(self) -> Lazy:
         return self._lazy or view_of(self._pool.groups, self._low, self._high, self._pool.size)
@@ -254,9 +258,11 @@ class Roll(AsTotal):
         return dice._changed(operation, wanted_of(dice._now().showing, faces, at_least, at_most))
 
     def _sifting(self, kind: str, detail: Any = None, others: tuple[int, ...] = ()) -> Any:
-        lazy = self._now()
+        if self._runner.run != self._run:
+            _gone()
+        lazy = self._lazy or self._now()
         reading = "sifted", 0, 0, Sifted(lazy.sift, kind, lazy.showing.order if kind == "faces" else detail)
-        return self._ask(self._roll + others, reading) if self._roll or others else answer(reading, ())
+        return self._runner.read(self._roll + others, reading) if self._roll or others else answer(reading, ())
 
     def _ask(self, rolls: tuple[int, ...], reading: Reading) -> Any:
         if self._runner.run != self._run:
@@ -336,8 +342,9 @@ class Roll(AsTotal):
         return runner.read(self._roll, (kind, self._low, self._high, detail))
 
     def _faces(self) -> tuple[Any, ...]:
-        faces: tuple[Any, ...] = self._read("faces")
-        return faces if self._pool.ordinary else tuple(map(bare, faces))
+        if self._pool.ordinary and self._runner.run == self._run:
+            return self._runner.read(self._roll, ("faces", self._low, self._high, None))  # type: ignore[no-any-return]
+        return tuple(map(bare, self._read("faces")))
 
     def _fewest(self) -> int:
         """The number of dice in view if none explodes."""

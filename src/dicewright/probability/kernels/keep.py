@@ -133,9 +133,9 @@ def _threshold_weights(dice: int, keep: int, equal: int, below: int) -> list[int
 
 def no_more_than(limit: int, hit: int, miss: int, dice: int) -> list[int]:
     """The weight of at most `limit` hits, for each number of dice from `limit` to `dice`."""
-    found = [(hit + miss) ** limit]
-    one_too_many = hit ** (limit + 1)
+    either, one_too_many = hit + miss, hit ** (limit + 1)
+    found = [weight := either**limit]
     for count in range(limit + 1, dice + 1):
-        found.append(found[-1] * (hit + miss) - one_too_many)
-        one_too_many = one_too_many * miss * count // (count - limit)
+        found.append(weight := weight * either - one_too_many)
+        one_too_many = one_too_many * (miss * count) // (count - limit)
     return found

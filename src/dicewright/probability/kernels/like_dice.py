@@ -1,6 +1,6 @@
 """Packed readings of any parts of a pool of one kind of die: the walk, with one number for its state."""
 
-from itertools import accumulate, groupby
+from itertools import accumulate, compress, groupby
 from math import comb
 
 from dicewright.basics import limits
@@ -19,17 +19,16 @@ def walk(pool: PoolTable, windows: list[tuple[int, int]], packing: Packing) -> J
     ring, total = packing.ring, sum(weights)
     skip, need = dice - max(high for _, high in windows), dice - min(low for low, _ in windows)
     columns = [[step * packing.strides[place] for step in digit.steps] for place, digit in packing.digits.items()]
+    seen = [[low <= dice - 1 - place < high for low, high in windows] for place in range(skip, need)]
     by_placed: dict[int, Polynomial] = {}
     done = ring.make({0: 0})
     above, unseen = 0, pool.total
+    may_be_large = packing.length * (need - skip) * pool.bits > 10**8
     for steps, faces in groupby(reversed(range(len(weights))), key=lambda face: [column[face] for column in columns]):
         weight = sum(weights[face] for face in faces)
         below = total - above - weight
         # What the die in each place, from the top, adds to the exponent if it shows this face.
-        adds = [
-            sum(step for step, (low, high) in zip(steps, windows, strict=True) if low <= dice - 1 - place < high)
-            for place in range(skip, need)
-        ]
+        adds = [sum(compress(steps, sees)) for sees in seen]
         exponents = dict(enumerate(accumulate(adds, initial=0), skip))
         powers = [weight**some for some in range(need - skip)]
         lower = {placed: below ** (dice - placed) for placed in range(skip + 1, need if below else 0)}
@@ -51,7 +50,8 @@ def walk(pool: PoolTable, windows: list[tuple[int, int]], packing: Packing) -> J
                 enough -= ways * lower[now]
                 if adds[now - skip]:
                     poly = ring.shift(poly, adds[now - skip])
-            limits.check_size(sum(map(ring.length, onward.values())) // 3, pool.bits)
+            if may_be_large:
+                limits.check_size(sum(map(ring.length, onward.values())) // 3, pool.bits)
             done += (poly if below else ring.shift(poly, exponents[need] - exponents[placed])) * enough
         by_placed = onward
     return packing.unpack(ring.terms(done))

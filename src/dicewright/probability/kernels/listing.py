@@ -14,13 +14,13 @@ def hands(pool: PoolTable) -> dict[Hand, int]:
     complete: dict[Hand, int] = {}
     partial: list[tuple[Hand, int]] = [((), 1)]
     for face, weight in zip(pool.faces, weights, strict=True):
-        last = face == pool.faces[-1]
+        runs = [((face,) * some, weight**some) for some in range(dice + 1)]
         longer = []
         for hand, ways in partial:
             left = dice - len(hand)
-            complete[hand + (face,) * left] = ways * weight**left
-            if not last:
-                longer += [(hand + (face,) * some, ways * comb(left, some) * weight**some) for some in range(left)]
+            complete[hand + runs[left][0]] = ways * runs[left][1]
+            if face is not pool.faces[-1]:
+                longer += [(hand + runs[some][0], ways * comb(left, some) * runs[some][1]) for some in range(left)]
         partial = longer
     return complete
 

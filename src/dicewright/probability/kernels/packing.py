@@ -8,6 +8,7 @@ from fractions import Fraction
 from functools import cache, lru_cache, partial
 from itertools import pairwise
 from math import gcd
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from flint import fmpz_mpoly_ctx, fmpz_poly
@@ -21,6 +22,7 @@ JointWeights = dict[tuple[Any, ...], int]
 Polynomial = Any
 
 _SHORT_BYTES = 25_000
+_WEIGHT = itemgetter(1)
 
 
 class Ring(NamedTuple):
@@ -51,7 +53,7 @@ def _power_of_x(exponent: int) -> Polynomial:
 DENSE = Ring(
     _dense,
     fmpz_poly.left_shift,
-    lambda poly: [(exponent, int(weight)) for exponent, weight in enumerate(poly.coeffs()) if weight],
+    lambda poly: filter(_WEIGHT, enumerate(map(int, poly.coeffs()))),
 )
 SPARSE = Ring(
     _sparse,
@@ -87,7 +89,7 @@ class Digit(NamedTuple):
 
     steps: list[int]
     base: int
-    values: Callable[[list[int]], Iterable[Any]]
+    values: Callable[[Sequence[int]], Iterable[Any]]
 
 
 class Packing:
@@ -140,13 +142,12 @@ class Packing:
 
     def unpack(self, terms: Iterable[tuple[int, int]]) -> JointWeights:
         """The packed readings' values, from a polynomial's terms."""
-        listed = list(terms)
+        exponents, weights = [*zip(*terms, strict=True), (), ()][:2]
         columns = []
         for place, (_, base, values) in self.digits.items():
-            stride = self.strides[place]
-            columns.append(values([exponent // stride % base for exponent, _ in listed]))
-        keys = zip(*columns, strict=True) if columns else [()] * len(listed)
-        return dict(zip(keys, [weight for _, weight in listed], strict=True))
+            stride, is_alone = self.strides[place], base == self.length
+            columns.append(values(exponents if is_alone else [exponent // stride % base for exponent in exponents]))
+        return dict(zip(zip(*columns, strict=True) if columns else [()] * len(weights), weights, strict=True))
 
 
 def _digit(pool: PoolTable, reading: Reading) -> Digit:
@@ -161,7 +162,7 @@ def _digit(pool: PoolTable, reading: Reading) -> Digit:
     steps = [(score - least) // unit for score in scores]
     floor = least * (high - low)
 
-    def values(digits: list[int]) -> Iterable[int | Fraction]:
+    def values(digits: Sequence[int]) -> Iterable[int | Fraction]:
         totals = [digit * unit + floor for digit in digits]
         return totals if scale == 1 else map(cache(lambda total: tidy(Fraction(total, scale))), totals)
 

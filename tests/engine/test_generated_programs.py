@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicewright import DicewrightError
-from dicewright.engine import calculation, freezing, growing, loops, moves, whole
+from dicewright.engine import calculation, freezing, growing, moves, step_functions, whole_replay
 from dicewright.engine.cutting import layout, liveness
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicewright.basics.notes.RuleWarning")
@@ -17,8 +17,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::dicewright.basics.notes.RuleWar
 @pytest.fixture(autouse=True)
 def every_shortcut(monkeypatch):
     """These programs are small, so what is kept for large ones has to be asked for."""
-    monkeypatch.setattr(whole, "_FEW_PATHS", 0)
-    monkeypatch.setattr(loops, "_FEW_HANDS", 0)
+    monkeypatch.setattr(whole_replay, "_FEW_PATHS", 0)
+    monkeypatch.setattr(step_functions, "_FEW_HANDS", 0)
     monkeypatch.setattr(growing, "_WORTH_JOINING", 0)
     monkeypatch.setattr(moves, "_CHECKED_FIRST", 0)
 

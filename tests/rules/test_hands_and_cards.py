@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import dicewright
 from dicewright import Deck, DicewrightError, Die, d, mechanic, roll
-from dicewright.engine import loops, whole
+from dicewright.engine import step_functions, whole_replay
 from dicewright.probability import knowledge
 from dicewright.probability.kernels.sifts import levels
 from dicewright.rules import piles
@@ -127,11 +127,11 @@ def plain_by_face(*rolls):
 def shortcuts(patch, random):
     """These rolls are small, so what is kept for large ones has to be asked for."""
     knowledge._worth_listing.cache_clear()
-    for module, name in [(knowledge, "_FEW_HANDS"), (loops, "_FEW_HANDS"), (piles, "_FEW_HANDS")]:
+    for module, name in [(knowledge, "_FEW_HANDS"), (step_functions, "_FEW_HANDS"), (piles, "_FEW_HANDS")]:
         if random.random() < 0.7:
             patch.setattr(module, name, 0)
     if random.random() < 0.5:
-        patch.setattr(whole, "_FEW_PATHS", 0)
+        patch.setattr(whole_replay, "_FEW_PATHS", 0)
         patch.setattr(levels, "_FEW_FALLS", 0)
 
 
@@ -287,7 +287,7 @@ def test_cards_are_merged_only_if_the_rule_cannot_tell_them_apart(uses):
     dealer, worth = Dealer(lines, cards), {"h": 2, "s": 2, "c": 5}
     dealer.rule.__globals__["WORTH"] = worth
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(whole, "_FEW_PATHS", 0)
+        patch.setattr(whole_replay, "_FEW_PATHS", 0)
         assert dict(mechanic(defined(lines, {"deck": Deck(cards), "WORTH": worth})).odds()) == dealer.odds()
 
 

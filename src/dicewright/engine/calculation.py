@@ -18,7 +18,7 @@ from dicewright.engine.regions import Nester, ends_of
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import MOST_KEPT, Shared, Worked
 from dicewright.engine.states import BOTTOM, CUT, NEVER, State
-from dicewright.engine.whole import Repeats, replayed_whole
+from dicewright.engine.whole_replay import Repeats, replayed_whole
 from dicewright.probability.odds import distribution_of
 from dicewright.rules.pins import DecisionLog
 from dicewright.rules.rule import Call

@@ -13,9 +13,9 @@ from types import CellType, FunctionType
 from typing import Any, NamedTuple
 
 from dicewright.basics.identity import OWN_KEY, Changeable, key_of
-from dicewright.engine.loops import Looping, remaining
 from dicewright.engine.replay import Replay
 from dicewright.engine.states import State, Step
+from dicewright.engine.step_functions import Looping, remaining
 from dicewright.rules.piles import Pile
 from dicewright.rules.rolls import Roll
 from dicewright.rules.surroundings import Surroundings, held_by

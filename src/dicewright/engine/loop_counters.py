@@ -14,8 +14,8 @@ from typing import Any
 from dicewright.basics import limits
 from dicewright.engine.freezing import Freezer
 from dicewright.engine.graph import End, Gain, Graph
-from dicewright.engine.loops import NOTHING
 from dicewright.engine.states import KEPT, STEP, Region, State
+from dicewright.engine.step_functions import NOTHING
 from dicewright.probability.algebra import add, extreme
 from dicewright.probability.chains import Chance
 from dicewright.probability.components import components

@@ -11,13 +11,13 @@ from dicewright.basics.caches import BoundedCache
 from dicewright.basics.errors import DicewrightError
 from dicewright.engine.cutting.blocks import Uncut
 from dicewright.engine.freezing import Constant, Freezer, Frozen, Thawing, Unfreezable, constants_in
-from dicewright.engine.loops import Facing, Sorting
 from dicewright.engine.paths import explore
 from dicewright.engine.programs import Setting
 from dicewright.engine.replay import Interrupt, Pause, Replay, Tape
 from dicewright.engine.shared import Shared
 from dicewright.engine.showing import variables_text
 from dicewright.engine.states import BACK, KEPT, MOST_MOVES, STEP, TAPE, Absent, Move, Outcome, State, Step, frames_of
+from dicewright.engine.step_functions import Facing, Sorting
 from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
 from dicewright.rules.runner import current

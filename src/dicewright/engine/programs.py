@@ -12,7 +12,7 @@ from dicewright.basics.errors import DicewrightError, Place
 from dicewright.basics.identity import OWN_KEY, Changeable
 from dicewright.basics.outcomes import SIMPLE, freeze, native
 from dicewright.basics.unknown import NotLinear, Unknown
-from dicewright.engine import loops
+from dicewright.engine import step_functions
 from dicewright.engine.cutting.blocks import OURS, Block, Goto, Grade, Uncut
 from dicewright.engine.cutting.compiling import RETURNED, Compiled, on_states, on_values
 from dicewright.engine.cutting.layout import Layout
@@ -201,7 +201,7 @@ class CutProgram(Program):
             f"check_{name}": _checker(p, self.setting.call) for name, p in self.setting.call.rule.parameters.items()
         }
         return (
-            loops.FUNCTIONS
+            step_functions.FUNCTIONS
             | own
             | checks
             | {"type": type, "int": int, "id": id, "constant": Constant, "locals": locals}
@@ -243,12 +243,12 @@ class CutProgram(Program):
         return self._instance(compiled, {}, exits | {f"{OURS}next": self._take_constant})
 
     def _take_constant(self, position: Any) -> tuple[Any, Any]:
-        """`loops.take` for a loop over constants. Its results are the freezer's own, which are quick to freeze."""
+        """`step_functions.take` for a loop over constants. Its results are the freezer's own, which are quick to freeze."""
         known = self._taken.get(id(position))
         if known is None:
-            if type(position) not in loops.OVER_CONSTANTS:
+            if type(position) not in step_functions.OVER_CONSTANTS:
                 raise Changeable
-            slot, (item, rest) = self.setting.freezer.slot, loops.take(position)
+            slot, (item, rest) = self.setting.freezer.slot, step_functions.take(position)
             known = self._taken[id(position)] = (_thaw(slot(item)), _thaw(slot(rest))), position
         return known[0]
 

@@ -46,7 +46,7 @@ class Block:
 
 @dataclass(eq=False)
 class Stretch:
-    """The blocks of an `if`, or of a loop that goes round at `head`. `counters` explains the rest."""
+    """The blocks of an `if`, or of a loop that goes round at `head`. `loop_counters` explains the rest."""
 
     blocks: list[Block]
     head: Block | None = None

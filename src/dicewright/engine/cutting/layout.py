@@ -5,12 +5,12 @@ from types import FunctionType
 
 from dicewright.engine.cutting.blocks import BACK, Block, Grade, Uncut, thread_jumps
 from dicewright.engine.cutting.cards import merge_cards
-from dicewright.engine.cutting.counters import find_counters
 from dicewright.engine.cutting.liveness import Usage, find_live, usages
+from dicewright.engine.cutting.loop_counters import find_counters
+from dicewright.engine.cutting.result_counters import result_counters
 from dicewright.engine.cutting.sites import Sites
 from dicewright.engine.cutting.source import tree_of
 from dicewright.engine.cutting.statements import Cutter
-from dicewright.engine.cutting.tallies import result_counters
 from dicewright.rules.surroundings import Surroundings
 
 _RESUMES = 0x20 | 0x80 | 0x200  # The flags of generators and coroutines.

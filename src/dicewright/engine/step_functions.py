@@ -1,4 +1,4 @@
-"""What a loop that has been cut into steps calls while it runs."""
+"""What the steps of a cut function call while they run: mostly the positions of its loops."""
 
 import itertools
 from bisect import insort

@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from dicewright.engine.cutting.blocks import assign
-from dicewright.engine.cutting.counters import as_update
+from dicewright.engine.cutting.loop_counters import as_update
 from dicewright.engine.cutting.names import assignments_in, everything_in, names_in
 from dicewright.engine.cutting.sites import Sites
 from dicewright.rules.restarts import again

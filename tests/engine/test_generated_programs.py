@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from dicewright import DicewrightError
 from dicewright.engine import calculation, freezing, growing, moves, step_functions, whole_replay
 from dicewright.engine.cutting import layout, liveness
+from dicewright.engine.states import Frozen
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicewright.basics.notes.RuleWarning")
 
@@ -66,7 +67,7 @@ def equal_values_share_a_key(patch):
 
 
 def two_names_for_one_list_are_two_lists(patch):
-    patch.setattr(freezing.Frozen, "mates", lambda self, slot: [(slot, self)] * len(self.group.offsets))
+    patch.setattr(Frozen, "mates", lambda self, slot: [(slot, self)] * len(self.group.offsets))
 
 
 def a_step_is_cached_without_one_of_its_inputs(patch):

@@ -10,6 +10,7 @@ import pytest
 from generated_programs import loaded
 
 from dicewright import DicewrightError, Die, LimitError, again, choose, d, load, mechanic, roll
+from dicewright.basics import limits
 from dicewright.basics.progress import listening
 from dicewright.engine import calculation, exact_odds
 
@@ -228,6 +229,26 @@ def test_a_rule_that_is_too_big_says_where_and_why_before_much_work(rule, line, 
     assert line in caught.value.place.text or f"line {caught.value.place.line}" in caught.value.hint
     assert "again" not in caught.value.hint
     assert max(told) < 30_000
+
+
+def test_a_runaway_is_refused_before_its_graph_is_large(monkeypatch):
+    monkeypatch.setattr(limits, "SOLVED_DEPTH", 3_000)
+    monkeypatch.setattr(limits, "DEPTH_OF_STATES", 3_000)
+
+    def two_counters(has_a_choice: bool = True):
+        gold = fame = 0
+        while choose("go", [True, False]) if has_a_choice else gold >= 0:
+            gold += roll(d(2)).sum()
+            fame += roll(d(3)).sum() * (gold > 0)
+        return gold * (fame > 9)
+
+    rule, told = mechanic(two_counters), [0]
+    with listening(lambda what, done, total: told.append(done)):
+        with pytest.raises(DicewrightError, match=r"(?s)without end.*gold"):
+            rule.solve(maximize="value")
+        with pytest.raises(LimitError, match=r"(?s)still going.*gold"):
+            rule.using(has_a_choice=False).odds()
+    assert max(told) < 60_000
 
 
 def test_a_large_rule_that_does_merge_is_not_refused():

@@ -123,3 +123,13 @@ def test_a_huge_table_is_refused_before_it_is_computed():
     pool = PoolTable([(dict.fromkeys(range(1, 100_001), 1), 10_000)])
     with pytest.raises(LimitError, match="result size"):
         single(pool, ("sum", 0, 10_000, None))
+
+
+@given(DIE, st.integers(1, 22), st.data())
+def test_kernels_for_the_top_dice_and_for_one_die_agree_with_the_walk(die, dice, data):
+    pools, place = [PoolTable([(die, dice)])], data.draw(st.integers(0, dice - 1))
+    for reading in ("sum", place, dice, None), ("sum", 0, place + 1, None), ("at", 0, dice, place):
+        asked = [((0,), reading)]
+        packing = Packing(pools, asked)
+        packing.choose_ring(100, pools[0].bits)
+        assert joint(pools, asked) == walk(pools, asked, packing)

@@ -361,3 +361,25 @@ def test_large_pools_cancel():
 def test_mistakes_are_named(rule, words):
     with pytest.raises(DicewrightError, match=words):
         mechanic(rule).odds()
+
+
+COUNTS = ["count(1)", "count(2)", "count(7)", "count(at_least=3)", "count(at_most=2)", "count(at_least=1)", "sum()"]
+
+
+@given(st.lists(st.sampled_from(COUNTS), min_size=2, max_size=4), st.integers(1, 4))
+def test_one_count_after_another_agrees_with_every_roll(counts, dice):
+    faces, lines = [1, 1, 2, 3, 4], ["dice = roll(pool)", f"return {', '.join(f'dice.{own}' for own in counts)}"]
+    tests = {
+        "count(at_least=3)": lambda face: face >= 3,
+        "count(at_most=2)": lambda face: face <= 2,
+        "count(at_least=1)": lambda face: 1,
+        "sum()": lambda face: face,
+        **{f"count({wanted})": wanted.__eq__ for wanted in (1, 2, 7)},
+    }
+    expected = Counter()
+    for hand in product(faces, repeat=dice):
+        expected[tuple(sum(map(tests[own], hand)) for own in counts)] += Fraction(1, len(faces) ** dice)
+    knowledge._worth_listing.cache_clear()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(knowledge, "_FEW_HANDS", 0)
+        assert dict(mechanic(defined(lines, {"roll": roll, "pool": dice * Die(faces)})).odds()) == expected

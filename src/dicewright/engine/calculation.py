@@ -9,7 +9,7 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.identity import OWN_KEY, Changeable, key_of
 from dicewright.basics.memory import few_collections
 from dicewright.engine.cutting.blocks import Uncut
-from dicewright.engine.freezing import Constant, Unfreezable
+from dicewright.engine.freezing import Unfreezable
 from dicewright.engine.graph import Graph
 from dicewright.engine.growing import Grower
 from dicewright.engine.moves import Mover, Restart, Undecided
@@ -17,7 +17,7 @@ from dicewright.engine.programs import Setting
 from dicewright.engine.regions import Nester, ends_of
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import MOST_KEPT, Shared, Worked
-from dicewright.engine.states import BOTTOM, CUT, NEVER, State
+from dicewright.engine.states import BOTTOM, CUT, NEVER, Constant, State
 from dicewright.engine.whole_replay import Repeats, replayed_whole
 from dicewright.probability.odds import distribution_of
 from dicewright.rules.pins import DecisionLog

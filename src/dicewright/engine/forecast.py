@@ -14,9 +14,8 @@ from typing import Any, NamedTuple
 from dicewright.basics import limits
 from dicewright.basics.errors import LimitError, Place
 from dicewright.basics.text import listing
-from dicewright.engine.freezing import Frozen
 from dicewright.engine.graph import Graph
-from dicewright.engine.states import KEPT, State, Step, frames_of
+from dicewright.engine.states import KEPT, Frozen, State, Step, frames_of
 
 _WALKS = (12, 50, 150, 400, 800, 1_600, 3_200)
 _FEW_MEETINGS = 30

@@ -1,26 +1,24 @@
-"""Turns a rule's values into slots of a state, and back into values of their own.
+"""Turns a rule's values into slots of a state.
 
-A value that cannot change becomes a `Constant`. Any other becomes a *form*: a nested tuple that starts with the
-function that rebuilds it. Variables that share an object, or linked rolls, are frozen together as a `Group`.
+A value that cannot change becomes a `Constant`. Any other becomes a `Form`, from which `thawing` rebuilds it.
+Variables that share an object, or linked rolls, are frozen together as a `Group`.
 """
 
 import copyreg
 import gc
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import islice
 from types import CellType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any
 
 from dicewright.basics.identity import OWN_KEY, Changeable, key_of
+from dicewright.engine import thawing
 from dicewright.engine.replay import Replay
-from dicewright.engine.states import State, Step
+from dicewright.engine.states import Constant, Form, Frozen, Group, State, Step
 from dicewright.engine.step_functions import Looping, remaining
 from dicewright.rules.piles import Pile
 from dicewright.rules.rolls import Roll
 from dicewright.rules.surroundings import Surroundings, held_by
-
-Form = Any
 
 _AS_IS = OWN_KEY | {Step}
 _COPYABLE = frozenset({"builtins", "collections", "_collections", "types", "functools", "operator"})
@@ -35,40 +33,6 @@ class Unfreezable(Exception):
 
     def __init__(self, what: str) -> None:
         self.what, self.slot = what, 0
-
-
-class Constant:
-    """There is one for each key, so that states compare and hash quickly."""
-
-    __slots__ = ("value",)
-
-    def __init__(self, value: Any) -> None:
-        self.value = value
-
-
-class Group(NamedTuple):
-    """`offsets` are the members' slots, from the first one's. It is `unseen` if no decision saw one of its rolls."""
-
-    offsets: tuple[int, ...]
-    forms: tuple[Form, ...]
-    unseen: bool
-    size: int
-    members: list["Frozen"]
-
-
-class Frozen:
-    """A variable whose value could change: member number `index` of its group."""
-
-    __slots__ = ("group", "index")
-
-    def __init__(self, group: Group, index: int) -> None:
-        self.group, self.index = group, index
-
-    def mates(self, slot: int) -> list[tuple[int, "Frozen"]]:
-        """Each member of its group, with the slot that it had. One that has died since is no longer there."""
-        offsets = self.group.offsets
-        first = slot - offsets[self.index]
-        return [(first + offset, mate) for offset, mate in zip(offsets, self.group.members, strict=True)]
 
 
 class Freezer:
@@ -153,7 +117,10 @@ class Freezer:
             forms = tuple(parts if OWN_KEY.issuperset(map(type, parts)) else map(self.slot, parts))
         except Changeable:
             return None
-        key = (0,), ((_list, forms) if kind is list else (_instance, kind, tuple(vars(value)), forms),)
+        key = (
+            (0,),
+            ((thawing.as_list, forms) if kind is list else (thawing.as_instance, kind, tuple(vars(value)), forms),),
+        )
         return (self._groups.get(key) or self._new_group(key, unseen=False, size=len(forms))).members[0]
 
     def _grouped(self, packing: "_Packing") -> list[Frozen]:
@@ -208,13 +175,13 @@ class _Packing:
         if id(value) in self.seen:
             if id(value) in self._unbuilt:
                 raise Unfreezable(f"{kind.__name__} that holds itself")
-            return _again, self.seen[id(value)]
+            return thawing.seen_before, self.seen[id(value)]
         if kind not in _CHANGEABLE or id(value) in self.freezer.by_identity:
             try:
                 return self.freezer.slot(value)
             except Changeable:
                 if kind is tuple:
-                    return _tuple, self.forms_of(value)
+                    return thawing.as_tuple, self.forms_of(value)
         self.seen[id(value)] = len(self.seen)
         self._alive.append(value)
         return _way_to_pack(kind)(self, value)  # type: ignore[arg-type]
@@ -227,35 +194,40 @@ class _Packing:
         return forms
 
     def pack_list(self, items: list[Any]) -> Form:
-        return _list, self.forms_of(items)
+        return thawing.as_list, self.forms_of(items)
 
     def pack_dict(self, items: dict[Any, Any]) -> Form:
-        return _dict, self.forms_of(items), self.forms_of(items.values())
+        return thawing.as_dict, self.forms_of(items), self.forms_of(items.values())
 
     def pack_set(self, items: set[Any]) -> Form:
         listed = list(items)
         for roomy in (False, True):
-            if list(_set_of(listed, roomy)) == listed:
-                return _set, self.before_building(items, listed), roomy
+            if list(thawing.set_of(listed, roomy)) == listed:
+                return thawing.as_set, self.before_building(items, listed), roomy
         raise Unfreezable("set whose order cannot be made again")
 
     def pack_instance(self, value: Any) -> Form:
-        return _instance, type(value), tuple(vars(value)), self.forms_of(vars(value).values())
+        return thawing.as_instance, type(value), tuple(vars(value)), self.forms_of(vars(value).values())
 
     def pack_cell(self, cell: CellType) -> Form:
         self._cells.append(cell)
-        return (_cell,)
+        return (thawing.as_cell,)
 
     def pack_function(self, function: FunctionType) -> Form:
         parts = function.__closure__, function.__defaults__, function.__kwdefaults__, vars(function)
-        return _function, function.__code__, _Same(function.__globals__), self.before_building(function, parts)
+        return (
+            thawing.as_function,
+            function.__code__,
+            _Same(function.__globals__),
+            self.before_building(function, parts),
+        )
 
     def pack_roll(self, dice: Roll) -> Form:
         try:
             numbers, view = dice._taken_from(self.replay)
         except LookupError:
             raise Unfreezable("roll of another mechanic") from None
-        return _roll, view, *map(self._roll_form, numbers)
+        return thawing.as_roll, view, *map(self._roll_form, numbers)
 
     def _roll_form(self, number: int) -> Form:
         knowledge, linked = self.replay.known_of(number)
@@ -270,7 +242,7 @@ class _Packing:
     def pack_part_of_dict(self, part: Any) -> Form:
         whole = next((held for held in gc.get_referents(part) if isinstance(held, dict)), {})
         skipped = len(whole) - part.__length_hint__() if hasattr(part, "__next__") else None
-        return _part_of_dict, self.before_building(part, [whole]), _DICT_PARTS[type(part)], skipped
+        return thawing.as_part_of_dict, self.before_building(part, [whole]), _DICT_PARTS[type(part)], skipped
 
     def pack_as_copied(self, value: Any) -> Form:
         """By the protocol that `copy` and `pickle` use."""
@@ -280,7 +252,7 @@ class _Packing:
             raise Unfreezable(type(value).__name__) from None
         made = self.before_building(value, arguments or ())
         parts = state, tuple(items or ()), tuple(pairs or ())
-        return _copied, maker if maker is copyreg.__newobj__ else _Same(maker), made, self.forms_of(parts)  # type: ignore[attr-defined]
+        return thawing.as_copied, maker if maker is copyreg.__newobj__ else _Same(maker), made, self.forms_of(parts)  # type: ignore[attr-defined]
 
     def refuse(self, value: Any) -> Form:
         raise Unfreezable(type(value).__name__)
@@ -328,163 +300,3 @@ def _way_to_pack(kind: type) -> Callable[[_Packing, Any], Form]:
         return _Packing.refuse
     simple = len(own) == len(kind.__mro__) - 1 and own and not any(vars(base).get("__slots__") for base in own)
     return _Packing.pack_instance if simple and kind.__dictoffset__ else _Packing.pack_as_copied
-
-
-def constants_in(slots: State) -> list[Any]:
-    """The slots with each `Constant` as its value."""
-    return [slot.value if type(slot) is Constant else slot for slot in slots]
-
-
-class Thawing:
-    """Rebuilds values for one run. `rolls` gets the numbers that it gives to live rolls."""
-
-    def __init__(self, replay: Replay) -> None:
-        self.replay = replay
-        self.rolls: list[int] = []
-        self.built: list[Any] = []
-        self.cells: list[CellType] = []
-        self.met: list[int] = []
-
-    def thaw(self, slots: State) -> list[Any]:
-        values = list(slots)
-        for place, slot in enumerate(slots):
-            if type(slot) is Constant:
-                values[place] = slot.value
-            elif type(slot) is Frozen and values[place] is slot:
-                self.built, self.cells, self.met = [], [], []
-                form, *others = slot.group.forms
-                if others:
-                    self._thaw_group(slots, place, values)
-                else:
-                    values[place] = form[0](self, form)
-                if self.met:
-                    self.rolls += dict.fromkeys(self.met)
-                    if not others and len(set(self.met)) == len(self.met):
-                        self.replay.alone.update(self.met)
-        return values
-
-    def _thaw_group(self, slots: State, place: int, values: list[Any]) -> None:
-        mates, forms = slots[place].mates(place), slots[place].group.forms
-        for (where, mate), form in zip(mates, forms, strict=False):
-            value = self.value(form)
-            if 0 <= where < len(slots) and slots[where] is mate:
-                values[where] = value
-        for cell, held in zip(self.cells, forms[len(mates) :], strict=False):
-            for value in self.values(held):
-                cell.cell_contents = value
-
-    def value(self, form: Form) -> Any:
-        return form[0](self, form) if type(form) is tuple else form.value if type(form) is Constant else form
-
-    def values(self, forms: Iterable[Form]) -> list[Any]:
-        return [
-            form if type(form) in OWN_KEY else form.value if type(form) is Constant else form[0](self, form)
-            for form in forms
-        ]
-
-    def made(self, value: Any) -> Any:
-        self.built.append(value)
-        return value
-
-    def made_from(self, parts: Iterable[Form], make: Callable[..., Any]) -> Any:
-        place = len(self.built)
-        self.built.append(None)
-        value = self.built[place] = make(*self.values(parts))
-        return value
-
-
-def _again(thawing: Thawing, form: Form) -> Any:
-    return thawing.built[form[1]]
-
-
-def _tuple(thawing: Thawing, form: Form) -> Any:
-    return tuple(thawing.values(form[1]))
-
-
-def _list(thawing: Thawing, form: Form) -> Any:
-    items = thawing.made([])
-    items += thawing.values(form[1])
-    return items
-
-
-def _dict(thawing: Thawing, form: Form) -> Any:
-    items = thawing.made({})
-    items.update(zip(thawing.values(form[1]), thawing.values(form[2]), strict=True))
-    return items
-
-
-def _set_of(items: Iterable[Any], roomy: bool) -> set[Any]:
-    """A set that was once large keeps its roomy table, and lists its items in another order."""
-    made: set[Any] = set(range(100)) if roomy else set()
-    for filler in range(100 * roomy):
-        made.discard(filler)
-    for item in items:
-        made.add(item)
-    return made
-
-
-def _set(thawing: Thawing, form: Form) -> Any:
-    return thawing.made_from(form[1], lambda *items: _set_of(items, form[2]))
-
-
-def _instance(thawing: Thawing, form: Form) -> Any:
-    value = thawing.made(object.__new__(form[1]))
-    vars(value).update(zip(form[2], thawing.values(form[3]), strict=True))
-    return value
-
-
-def _cell(thawing: Thawing, form: Form) -> Any:
-    thawing.cells.append(CellType())
-    return thawing.made(thawing.cells[-1])
-
-
-def _function(thawing: Thawing, form: Form) -> Any:
-    def make(closure: Any, defaults: Any, keyword_defaults: Any, attributes: dict[str, Any]) -> FunctionType:
-        function = FunctionType(form[1], form[2].value, None, defaults, closure)
-        function.__kwdefaults__, function.__dict__ = keyword_defaults, attributes
-        return function
-
-    return thawing.made_from(form[3], make)
-
-
-def _roll(thawing: Thawing, form: Form) -> Any:
-    place, replay, numbers = len(thawing.built), thawing.replay, []
-    thawing.built.append(None)
-    for knowledge, table, index, pool, tag in form[2:]:
-        if knowledge is not None:
-            thawing.built.append(replay.lay(knowledge))
-        numbers.append(number := thawing.built[table][index])
-        replay.pools[number] = pool
-        if tag:
-            replay.tags[number] = tag
-    thawing.met += numbers
-    dice = thawing.built[place] = Roll(replay, replay.run, tuple(numbers), *form[1])
-    return dice
-
-
-def _part_of_dict(thawing: Thawing, form: Form) -> Any:
-    def make(whole: dict[Any, Any]) -> Any:
-        view = getattr(dict, form[2])(whole)
-        if form[3] is None:
-            return view
-        position = iter(view)
-        list(islice(position, form[3]))
-        return position
-
-    return thawing.made_from(form[1], make)
-
-
-def _copied(thawing: Thawing, form: Form) -> Any:
-    value = thawing.made_from(form[2], getattr(form[1], "value", form[1]))
-    state, items, pairs = thawing.values(form[3])
-    if state is not None and hasattr(value, "__setstate__"):
-        value.__setstate__(state)
-    elif state is not None:
-        for part in filter(None, state if isinstance(state, tuple) else [state]):
-            for name, field in part.items():
-                object.__setattr__(value, name, field)
-    for item in items:
-        value.append(item)
-    for key, item in pairs:
-        value[key] = item
-    return value

@@ -6,10 +6,9 @@ from dicewright.basics import limits, progress
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.text import small_chance
 from dicewright.engine.forecast import Crowd, crowd_in, crowd_of, look_ahead, runs_away, too_big
-from dicewright.engine.freezing import Constant, Frozen
 from dicewright.engine.graph import End, Graph
 from dicewright.engine.moves import Restart
-from dicewright.engine.states import CUT
+from dicewright.engine.states import CUT, Constant, Frozen
 from dicewright.probability.chains import NEGLIGIBLE, cut_short
 
 _PATIENT_EDGES = 600_000

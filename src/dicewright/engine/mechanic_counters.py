@@ -12,10 +12,9 @@ from dicewright.basics.errors import DicewrightError, LimitError
 from dicewright.basics.outcomes import Number, is_number
 from dicewright.basics.unknown import NotLinear, Unknown
 from dicewright.engine.calculation import Calculation, result_in
-from dicewright.engine.freezing import Constant
 from dicewright.engine.graph import End, Gain, Graph
 from dicewright.engine.programs import CutProgram
-from dicewright.engine.states import BOTTOM, KEPT, State
+from dicewright.engine.states import BOTTOM, KEPT, Constant, State
 from dicewright.probability.chains import Chance, Flow
 from dicewright.probability.components import components
 from dicewright.probability.odds import Lines

@@ -1,23 +1,37 @@
 """Where a step leads from a state. It is worked out once for each value of the variables that the step reads."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache, partial
-from itertools import repeat
-from math import gcd
-from operator import is_, itemgetter
+from collections.abc import Callable
+from functools import cached_property, partial
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from dicewright.basics.caches import BoundedCache
 from dicewright.basics.errors import DicewrightError
+from dicewright.engine.blanks import blanked, move_to, outcome_of, with_mates
 from dicewright.engine.cutting.blocks import Uncut
-from dicewright.engine.freezing import Constant, Freezer, Frozen, Thawing, Unfreezable, constants_in
+from dicewright.engine.freezing import Freezer, Unfreezable
 from dicewright.engine.paths import explore
 from dicewright.engine.programs import Setting
 from dicewright.engine.replay import Interrupt, Pause, Replay, Tape
 from dicewright.engine.shared import Shared
 from dicewright.engine.showing import variables_text
-from dicewright.engine.states import BACK, KEPT, MOST_MOVES, STEP, TAPE, Absent, Move, Outcome, State, Step, frames_of
+from dicewright.engine.states import (
+    BACK,
+    KEPT,
+    MOST_MOVES,
+    STEP,
+    TAPE,
+    Absent,
+    Constant,
+    Frozen,
+    Move,
+    Outcome,
+    State,
+    Step,
+    frames_of,
+)
 from dicewright.engine.step_functions import Facing, Sorting
+from dicewright.engine.thawing import Thawing, constants_in
 from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
 from dicewright.rules.runner import current
@@ -25,7 +39,6 @@ from dicewright.rules.runner import current
 HOPS = 12
 _HOPS = range(HOPS)
 _MOST_SETTLED = 30_000
-_ALL_KEPT = repeat(KEPT)
 _MOVE_COST = 25
 _CHECKED_FIRST, _CHECKED_EVERY = 3, 64
 
@@ -399,40 +412,3 @@ def _own_frames(state: State) -> State:
     while (step := state[start - 1]) is not KEPT and step is not setting.resumer and step.program.setting is setting:
         start -= step.size
     return state[start:]
-
-
-def with_mates(state: State, slots: Sequence[int]) -> tuple[int, ...]:
-    """The slots, and those that may hold the rest of their groups."""
-    found = set(slots)
-    for slot in slots:
-        held = state[slot]
-        if type(held) is Frozen and len(held.group.offsets) > 1:
-            found.update(at for at, _ in held.mates(slot) if at < 0)
-    return tuple(sorted(found))
-
-
-def blanked(state: State, slots: tuple[int, ...], size: int) -> State:
-    """The end of the state, from the caller's last two slots on, with only these slots and the step filled in."""
-    return _blanker(slots, size)((KEPT, *state))
-
-
-@lru_cache(maxsize=1024)
-def _blanker(slots: tuple[int, ...], size: int) -> Callable[[State], State]:
-    first = min(-size - 2, *slots, STEP)
-    return itemgetter(*[slot if slot in slots or slot == STEP else 0 for slot in range(first, 0)])
-
-
-def move_to(blank: State, ends: dict[State, int], total: int, capped: Any = 0) -> Move:
-    """The move to these ends, whose `KEPT` slots stay as they are in the state that the blank came from."""
-    common = gcd(total, *ends.values())
-    weights = tuple([weight // common for weight in ends.values()])
-    return Move(-len(blank), [outcome_of(len(blank), end) for end in ends], weights, total // common, capped)
-
-
-def outcome_of(span: int, end: State) -> Outcome:
-    return _picker(span, tuple(map(is_, end, _ALL_KEPT))), end
-
-
-@lru_cache(maxsize=1024)
-def _picker(span: int, stays: tuple[bool, ...]) -> Callable[[State], State]:
-    return itemgetter(*[place - span if stay else place for place, stay in enumerate(stays)])

@@ -16,10 +16,10 @@ from dicewright.engine import step_functions
 from dicewright.engine.cutting.blocks import OURS, Block, Goto, Grade, Uncut
 from dicewright.engine.cutting.compiling import RETURNED, Compiled, on_states, on_values
 from dicewright.engine.cutting.layout import Layout
-from dicewright.engine.freezing import Constant, Freezer
+from dicewright.engine.freezing import Freezer
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
-from dicewright.engine.states import BACK, KEPT, STEP, TAPE, Absent, Region, State, Step
+from dicewright.engine.states import BACK, KEPT, STEP, TAPE, Absent, Constant, Region, State, Step
 from dicewright.rules.parameters import Parameter
 from dicewright.rules.rolls import Roll
 from dicewright.rules.rule import Call, is_restart
@@ -243,7 +243,7 @@ class CutProgram(Program):
         return self._instance(compiled, {}, exits | {f"{OURS}next": self._take_constant})
 
     def _take_constant(self, position: Any) -> tuple[Any, Any]:
-        """`step_functions.take` for a loop over constants. Its results are the freezer's own, which are quick to freeze."""
+        """`take` for a loop over constants. Its results are the freezer's own, which are quick to freeze."""
         known = self._taken.get(id(position))
         if known is None:
             if type(position) not in step_functions.OVER_CONSTANTS:
@@ -336,7 +336,7 @@ class CutProgram(Program):
         frame: list[Any] = [None] * self.size
         for slot, name in self.first.names.items():
             if name not in sites.cells:
-                frame[slot] = given.get(name, loops.Mark.UNBOUND)
+                frame[slot] = given.get(name, step_functions.Mark.UNBOUND)
             elif name in code.co_freevars:
                 frame[slot] = cells_of(function)[name]
             else:

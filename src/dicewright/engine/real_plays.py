@@ -7,11 +7,12 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.engine.calculation import Calculation
 from dicewright.engine.cutting.blocks import Uncut
 from dicewright.engine.forks import Known
-from dicewright.engine.freezing import Thawing, Unfreezable
+from dicewright.engine.freezing import Unfreezable
 from dicewright.engine.moves import Restart, resumer
 from dicewright.engine.programs import Setting
 from dicewright.engine.replay import Interrupt, Pause, Replay
 from dicewright.engine.states import BACK, BOTTOM, TAPE, State
+from dicewright.engine.thawing import Thawing
 from dicewright.probability.dice import Pool
 from dicewright.probability.knowledge import Knowledge
 from dicewright.probability.readings import Asked, Hand, Reading, answer

@@ -4,10 +4,11 @@ from fractions import Fraction
 from functools import partial
 from operator import itemgetter
 
+from dicewright.engine.blanks import move_to
 from dicewright.engine.graph import Graph
 from dicewright.engine.growing import Grower
 from dicewright.engine.loop_counters import NoCounter, counted_ends, splitter
-from dicewright.engine.moves import Mover, Undecided, move_to
+from dicewright.engine.moves import Mover, Undecided
 from dicewright.engine.states import NEVER, STEP, Move, Region, State, Step
 from dicewright.probability.chains import Chance, follow
 

@@ -8,7 +8,8 @@ from collections.abc import Callable
 from operator import itemgetter
 from typing import Any
 
-from dicewright.engine.moves import Mover, blanked, move_to, outcome_of, with_mates
+from dicewright.engine.blanks import blanked, move_to, outcome_of, with_mates
+from dicewright.engine.moves import Mover
 from dicewright.engine.states import STEP, Move, State
 
 _SAMPLE = 200

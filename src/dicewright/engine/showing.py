@@ -12,11 +12,11 @@ from typing import Any
 from dicewright.basics.identity import Changeable, key_of
 from dicewright.basics.outcomes import fields_of, in_order, is_number, show
 from dicewright.basics.text import shorten
-from dicewright.engine.freezing import Constant, Frozen, Thawing
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
-from dicewright.engine.states import KEPT, TAPE, State, Step, frames_of
+from dicewright.engine.states import KEPT, TAPE, Constant, Frozen, State, Step, frames_of
 from dicewright.engine.step_functions import Counting, Cycling, Looping, Mark, remaining
+from dicewright.engine.thawing import Thawing
 from dicewright.probability.readings import describe
 from dicewright.probability.stand_ins import bare
 from dicewright.rules.piles import Pile

@@ -14,11 +14,47 @@ from dicewright.basics.caches import BoundedCache
 from dicewright.rules.decisions import Decision
 
 State = tuple[Any, ...]
+Form = Any
+"""A frozen value: a nested tuple that starts with the function that rebuilds it."""
 Outcome = tuple[Callable[[State], State], State]
 """Gives the end of the next state when called on its own values and the state before: `pick(values + state)`."""
 
 TAPE, BACK, STEP = -3, -2, -1
 MOST_MOVES = 100_000
+
+
+class Constant:
+    """There is one for each key, so that states compare and hash quickly."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+class Group(NamedTuple):
+    """`offsets` are the members' slots, from the first one's. It is `unseen` if no decision saw one of its rolls."""
+
+    offsets: tuple[int, ...]
+    forms: tuple[Form, ...]
+    unseen: bool
+    size: int
+    members: list["Frozen"]
+
+
+class Frozen:
+    """A variable whose value could change: member number `index` of its group."""
+
+    __slots__ = ("group", "index")
+
+    def __init__(self, group: Group, index: int) -> None:
+        self.group, self.index = group, index
+
+    def mates(self, slot: int) -> list[tuple[int, "Frozen"]]:
+        """Each member of its group, with the slot that it had. One that has died since is no longer there."""
+        offsets = self.group.offsets
+        first = slot - offsets[self.index]
+        return [(first + offset, mate) for offset, mate in zip(offsets, self.group.members, strict=True)]
 
 
 class Step:

@@ -1,0 +1,56 @@
+"""A blank is a state with most slots `KEPT`. What is worked out for it holds for every state that it came from."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import repeat
+from math import gcd
+from operator import is_, itemgetter
+from typing import Any
+
+from dicewright.engine.states import (
+    KEPT,
+    STEP,
+    Frozen,
+    Move,
+    Outcome,
+    State,
+)
+
+_ALL_KEPT = repeat(KEPT)
+
+
+def with_mates(state: State, slots: Sequence[int]) -> tuple[int, ...]:
+    """The slots, and those that may hold the rest of their groups."""
+    found = set(slots)
+    for slot in slots:
+        held = state[slot]
+        if type(held) is Frozen and len(held.group.offsets) > 1:
+            found.update(at for at, _ in held.mates(slot) if at < 0)
+    return tuple(sorted(found))
+
+
+def blanked(state: State, slots: tuple[int, ...], size: int) -> State:
+    """The end of the state, from the caller's last two slots on, with only these slots and the step filled in."""
+    return _blanker(slots, size)((KEPT, *state))
+
+
+@lru_cache(maxsize=1024)
+def _blanker(slots: tuple[int, ...], size: int) -> Callable[[State], State]:
+    first = min(-size - 2, *slots, STEP)
+    return itemgetter(*[slot if slot in slots or slot == STEP else 0 for slot in range(first, 0)])
+
+
+def move_to(blank: State, ends: dict[State, int], total: int, capped: Any = 0) -> Move:
+    """The move to these ends, whose `KEPT` slots stay as they are in the state that the blank came from."""
+    common = gcd(total, *ends.values())
+    weights = tuple([weight // common for weight in ends.values()])
+    return Move(-len(blank), [outcome_of(len(blank), end) for end in ends], weights, total // common, capped)
+
+
+def outcome_of(span: int, end: State) -> Outcome:
+    return _picker(span, tuple(map(is_, end, _ALL_KEPT))), end
+
+
+@lru_cache(maxsize=1024)
+def _picker(span: int, stays: tuple[bool, ...]) -> Callable[[State], State]:
+    return itemgetter(*[place - span if stay else place for place, stay in enumerate(stays)])

@@ -136,25 +136,22 @@ def default_depth(explodes: Fraction) -> int:
 
 
 def check_depth(depth: object) -> int | None:
-    depth = native(depth)
-    if depth is None:
-        return None
-    if type(depth) is not int or depth < 0:
-        raise DicewrightError(f"the depth must be a whole number, 0 or more, not {depth!r}", hint="try depth 10")
-    if depth > limits.DEPTH:
-        raise limits.over("explosion depth", depth, limits.DEPTH, "the default leaves under 1e-9 per die")
-    return depth
+    return _checked(depth, "the depth", "explosion depth", "leave it out for one that leaves under 1e-9 per die")
 
 
 def check_times(times: object) -> int | None:
-    times = native(times)
-    if times is None:
+    return _checked(times, "times", "rerolls or explosions of one die", "None is without limit")
+
+
+def _checked(rolls: object, name: str, limit: str, hint: str) -> int | None:
+    rolls = native(rolls)
+    if rolls is None:
         return None
-    if type(times) is not int or times < 0:
-        raise DicewrightError(f"times must be a whole number, 0 or more, not {times!r}", hint="None is without limit")
-    if times > limits.DEPTH:
-        raise limits.over("rerolls or explosions of one die", times, limits.DEPTH, "None is without limit")
-    return times
+    if type(rolls) is not int or rolls < 0:
+        raise DicewrightError(f"{name} must be a whole number, 0 or more, not {rolls!r}", hint=hint)
+    if rolls > limits.DEPTH:
+        raise limits.over(limit, rolls, limits.DEPTH, hint)
+    return rolls
 
 
 def check_single(die: Throwable) -> None:

@@ -139,7 +139,7 @@ def test_a_die_combined_with_itself_is_rounded_and_says_so(doubling):
     (output,) = run_anydice(f"X: d{{0:49999, 1}} {doubling} output X")
     odds = output.odds()
     assert odds.approximate and odds.map("value + 1").approximate
-    assert "Approximate" in caveats(odds)[0]
+    assert "Approximate" in next(iter(caveats(odds).values()))
     assert sum(odds.values()) == 1
     # No 1 among 2**16 dice, squared out in whole numbers scaled by 2**400.
     missed = (49_999 << 400) // 50_000

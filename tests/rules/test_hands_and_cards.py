@@ -273,16 +273,21 @@ USES_OF_A_PILE = [
     ["size = None", "score += pile.draw(size).count('h')"],
     ["score += len(pile.draw(1 + score % 2)) * len(pile)"],
     ["score += sum(card[0] for card in pile.draw(2))"],
+    ["score += sum(rank > 1 for rank, suit in pile.draw(2) if suit == 'h')"],
+    ["hand = pile.draw(2)", "score += any(card[0] > score for card in hand)"],
+    ["score += [card[1] == 'h' for card in pile.draw(2)][0]"],
+    ["score += deck.shuffled().draw()[0] > 2", "pile = deck.shuffled()"],
+    ["card = pile.draw()", "card += (card[1] == 'h',)", "score += card[0]"],
     ["pile.add([(3, 's')])"],
     ["pile = deck.shuffled()"],
     ["pile.draw()"],
 ]
 
 
-@settings(max_examples=60)
+@settings(max_examples=80)
 @given(st.lists(st.sampled_from(USES_OF_A_PILE), min_size=2, max_size=3))
 def test_cards_are_merged_only_if_the_rule_cannot_tell_them_apart(uses):
-    cards = [(1, "h"), (2, "h"), (3, "h"), (1, "s"), (1, "c"), (3, "c")]
+    cards = [(1, "c"), (1, "h"), (1, "s"), (2, "h"), (3, "c"), (3, "h")]
     lines = ["pile, score = deck.shuffled(), 0", *(line for use in uses for line in use), "return score"]
     dealer, worth = Dealer(lines, cards), {"h": 2, "s": 2, "c": 5}
     dealer.rule.__globals__["WORTH"] = worth
@@ -304,6 +309,14 @@ def test_many_cards_drawn_one_by_one_from_a_full_deck():
         return found
 
     assert dict(hearts.odds()) == {n: Fraction(comb(13, n) * comb(39, 20 - n), comb(52, 20)) for n in range(14)}
+
+
+def test_a_large_hand_is_added_up_card_by_card_or_refused_at_once():
+    deck = Deck([(rank, suit) for rank in range(2, 15) for suit in "cdhs"])
+    points = mechanic(lambda: sum(max(0, rank - 10) for rank, _ in deck.shuffled().draw(13))).odds()
+    assert points == mechanic(lambda: deck.shuffled().draw(13).map(lambda card: max(0, card[0] - 10)).sum()).odds()
+    with pytest.raises(DicewrightError, match="different hands"):
+        mechanic(lambda: len(set(deck.shuffled().draw(13)))).odds()
 
 
 def test_two_hands_from_one_deck_agree_with_every_shuffle():

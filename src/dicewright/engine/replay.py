@@ -18,7 +18,7 @@ from dicewright.probability.kernels.size import count_hands, some_hand
 from dicewright.probability.knowledge import Knowledge
 from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.rationals import Tally
-from dicewright.probability.readings import Asked, Reading, describe
+from dicewright.probability.readings import Asked, Reading, describe, names_cards
 from dicewright.rules.base_runner import SPLIT_IT, BaseRunner
 from dicewright.rules.decisions import Decision
 from dicewright.rules.pins import pin_on
@@ -237,8 +237,9 @@ class Replay(BaseRunner):
             value = self.script[len(self.given)][1] if len(self.given) < len(self.script) else None
             return self._settle(value, self.known_after(known, request, value))
         knowledge, rolls, question = self.locate(request, known)
-        if question[1][0] == "faces" and knowledge.pools[0].is_deck and len(rolls) > 1:
-            self.signal(self.on_listing)  # Each further card named multiplies the table of the hands before it.
+        pool = knowledge.pools[question[0][0]]
+        if names_cards(question[1], pool) and (rolls[1:] or count_hands(pool) > _MANY_HANDS):
+            self.signal(self.on_listing)  # Steps may find that few kinds of card need naming.
         if (
             question[1][0] == "faces"
             and not knowledge.pools[0].is_deck

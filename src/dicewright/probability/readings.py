@@ -27,7 +27,7 @@ from typing import Any, NamedTuple
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import Number, fields_of, is_number, native, plain, show
 from dicewright.probability.rationals import tidy
-from dicewright.probability.sifting import Sifted, laid_in_order, sizes_of_sets, viewed
+from dicewright.probability.sifting import ROLL, Sifted, laid_in_order, sizes_of_sets, viewed
 from dicewright.probability.stand_ins import Distinct, bare, dice_in
 
 Reading = tuple[str, int, int, Any]
@@ -187,6 +187,12 @@ def _longest_run(view: Sequence[Any]) -> int:
     for face in view:
         ending_at[face] = ending_at.get(face - 1, 0) + 1
     return max(ending_at.values(), default=0)
+
+
+def names_cards(reading: Reading, pool: Any) -> bool:
+    """Whether it asks just which cards a hand holds. `pool` is the table of the roll."""
+    kind, _, _, detail = reading
+    return bool(pool.is_deck) and (kind == "faces" or (kind == "sifted" and detail[:2] == (ROLL, "faces")))
 
 
 def window(reading: Reading) -> tuple[int, int]:

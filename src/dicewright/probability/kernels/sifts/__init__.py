@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import product
-from math import prod
+from math import comb, prod
 from typing import Any
 
 from flint import fmpz
@@ -21,7 +21,7 @@ from dicewright.probability.kernels.sifts.falls import Falls, Lot, falls_of
 from dicewright.probability.kernels.sifts.levels import Levels
 from dicewright.probability.kernels.sifts.readers import Reader
 from dicewright.probability.pool_table import PoolTable
-from dicewright.probability.readings import Asked
+from dicewright.probability.readings import Asked, names_cards
 from dicewright.probability.work import Work
 
 _NO_WAY: Any = object()
@@ -31,6 +31,9 @@ _Terms = dict[tuple[Any, ...], list[Any]]
 
 
 def walk(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> JointWeights:
+    for (roll, *_), reading in asked:
+        if names_cards(reading, pools[roll]):
+            _check_listing(pools[roll])
     faces = Levels(pools, asked)
     levels, readers = faces.smallest(), [reader for reader in faces.readers if reader]
     starts = list(product(*(reader.starts() for reader in readers)))
@@ -56,6 +59,15 @@ def walk(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> JointWeights:
                 values = tuple([reader and next(found) for reader in faces.readers])
                 table[values] = table.get(values, 0) + weight
     return table
+
+
+def _check_listing(pool: PoolTable) -> None:
+    """The hands with no two cards alike may already be too many."""
+    if (hands := comb(len(pool.faces), pool.size)) > limits.STATES:
+        hint = "read the hand with .count(), .sets() or .map(...).sum() in place of going through its cards"
+        raise limits.over(
+            "different hands", hands, limits.STATES, limits.OffersSimulation(f"{hint}; or {limits.ESTIMATE}")
+        )
 
 
 class _Polynomials:

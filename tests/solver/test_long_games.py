@@ -247,3 +247,16 @@ def test_the_mean_of_endless_odds_sees_a_lookup_of_the_counter():
 
     assert throws.odds().mean(lambda count: 2 * count) == 4
     assert abs(throws.odds().mean(lambda count: count + BONUS.get(count, 0)) - 2 - Fraction(10, 2**9)) < 1e-9
+
+
+def test_a_decision_in_the_middle_of_a_sum_with_the_score_is_found_in_play():
+    @mechanic
+    def last_bet():
+        total = 0
+        for _ in range(2):
+            total += roll(d(2)).sum()
+        return 2 * total + choose("bet", [0, 1])
+
+    solution = last_bet.solve(maximize="value")
+    assert solution.value == 7
+    assert solution.play(seed=1).value % 2 == 1

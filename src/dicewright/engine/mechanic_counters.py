@@ -12,9 +12,9 @@ from dicewright.basics.errors import DicewrightError, LimitError
 from dicewright.basics.outcomes import Number, is_number
 from dicewright.basics.unknown import NotLinear, Unknown
 from dicewright.engine.calculation import Calculation, result_in
-from dicewright.engine.graph import End, Gain, Graph
+from dicewright.engine.graph import Choice, End, Gain, Graph
 from dicewright.engine.programs import CutProgram
-from dicewright.engine.states import BOTTOM, KEPT, Constant, State
+from dicewright.engine.states import BOTTOM, KEPT, Constant, Frozen, State
 from dicewright.probability.chains import Chance, Flow
 from dicewright.probability.components import components
 from dicewright.probability.odds import Lines
@@ -58,10 +58,24 @@ def _graph(calculation: Calculation, call: Call, name: str) -> Graph:
         step.flatten()
     try:
         start = BOTTOM + calculation.frame(call)
-        return calculation.grower.grown(Graph(calculation.mover, start, whole=True, split=split))
+        graph = calculation.grower.grown(Graph(calculation.mover, start, whole=True, split=split))
     finally:
         for step in program.steps.values():
             step.fast = step.fastest = None if step in touching else step.fast
+    # A sum under way, as in `2 * total + choose(...)`, could be neither shown in advice nor matched with a real play.
+    decisions = (node.state for node in graph.nodes if type(node) is Choice)
+    others = set[Any]()
+    for state in decisions:
+        is_live = state[end - 1].names.get(slot) == name
+        others.update(state[: end + slot], state[end + slot + is_live :])
+    if any(map(_has_the_counter, others)):
+        raise NotLinear
+    return graph
+
+
+def _has_the_counter(held: Any) -> bool:
+    value = held.value if type(held) is Constant else held.group.forms if type(held) is Frozen else held
+    return type(value) is Unknown or (isinstance(value, tuple) and any(map(_has_the_counter, value)))
 
 
 def results_of(graph: Graph) -> dict[int, Any]:

@@ -8,7 +8,7 @@ from random import Random
 
 import pytest
 
-from dicewright import check_claims, choose, d, load, mechanic, roll
+from dicewright import Deck, check_claims, choose, d, load, mechanic, roll
 from dicewright.loading.catalog import all_built_ins
 from dicewright.systems import real3d, total_effect
 
@@ -143,3 +143,26 @@ def test_claims_take_policies_and_goals(tmp_path):
         within = "0.01%"
     """)
     assert [verdict.held for verdict in check_claims(tmp_path / "claims.toml").verdicts] == [True, True]
+
+
+def test_a_grid_over_a_roll_has_the_hands_that_earlier_readings_gave_away():
+    @mechanic
+    def second_throw():
+        dice = roll(3 * d(4))
+        if choose("reroll", [False, True]):
+            kept = dice.keep(at_least=3)
+            dice = kept.join(roll((3 - len(kept)) * d(4)))
+        return dice.sum() * dice.largest_set()
+
+    (grid,) = second_throw.solve(maximize="value", by=["dice"]).grids
+    assert len(grid.squares) == 20
+
+
+def test_advice_names_a_pile_as_the_rule_does():
+    @mechanic
+    def two_draws():
+        bag = Deck({1: 2, 5: 1}).shuffled()
+        first = bag.draw()
+        return bag.draw() if choose("swap", [False, True]) else first
+
+    assert set(two_draws.solve(maximize="value").strategy[0].variables) == {"bag", "first"}

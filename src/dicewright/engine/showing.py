@@ -155,7 +155,14 @@ def _readings(name: str, dice: Roll, replay: Replay) -> Iterator[tuple[str, Any]
         return
     number = numbers[-1]
     knowledge, linked = replay.known_of(number)
-    for (rolls, reading), value in zip(knowledge.asked, knowledge.values, strict=True):
+    facts = dict(zip(knowledge.asked, knowledge.values, strict=True))
+    # What a decision saw is no fact of its own where the earlier readings left it only one value.
+    sighting, place = replay.tags.get(number, (None, 0))
+    for places, reading in sighting.readings if sighting else ():
+        question = (linked.index(number),), reading
+        if places == (place,) and reading[0] != "sifted" and len(values := knowledge.split(question).values) == 1:
+            facts[question] = values[0]
+    for (rolls, reading), value in facts.items():
         if linked[rolls[0]] in numbers and reading[0] != "draw":
             size = knowledge.pools[rolls[0]].size
             against = (

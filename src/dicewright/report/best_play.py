@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import groupby
 from math import ceil, floor
 
-from dicewright.basics.outcomes import show
+from dicewright.basics.outcomes import is_number, show
 from dicewright.basics.text import counted, decimal_text, exact_text, figure_text, listing, percent, places_for
 from dicewright.report.blocks import Block, Cell, Heading, Table, number_cell
 from dicewright.report.caveats import aim_of
@@ -204,7 +204,8 @@ def _legend(best: BestPlay) -> list[str]:
 
 def _where_the_rest_is(pieces: Sequence[Advice], has_grid: bool) -> str:
     rarer = f"There are {counted(len(pieces) - MOST_ROWS, 'rarer row')}. " * (len(pieces) > MOST_ROWS)
-    names = [name for name in pieces[0].variables if name.isidentifier()][:2]
+    typed, known = filter(str.isidentifier, pieces[0].variables), pieces[0].commonest.known
+    names = sorted(typed, key=lambda name: not is_number(known.get(name)))[:2]
     grid = f", or the strategy as a whole with --by {','.join(names)}" * bool(
         names and is_long(pieces) and not has_grid
     )

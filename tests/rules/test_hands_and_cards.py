@@ -396,3 +396,42 @@ def test_one_count_after_another_agrees_with_every_roll(counts, dice):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(knowledge, "_FEW_HANDS", 0)
         assert dict(mechanic(defined(lines, {"roll": roll, "pool": dice * Die(faces)})).odds()) == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "hint"),
+    [
+        (["return deck.draw()"], "deck.shuffled()"),
+        (["return deck.shuffled().pop()"], "pile.rest()"),
+        (["return 'a' in deck.shuffled()"], "pile.rest()"),
+        (["return roll(d(6)).reroll(1)"], "kept.join"),
+        (["roll(2 * d(6))[0] = 1"], "list(dice)"),
+        (["return [1] + roll(2 * d(6))"], "list(dice)"),
+        (["return choose(['a', 'b'])"], "name the decision"),
+    ],
+)
+def test_slips_with_rolls_and_piles_get_a_hint(lines, hint):
+    with pytest.raises(DicewrightError) as caught:
+        mechanic(defined(lines, {"deck": Deck(["a", "b"]), "roll": roll, "d": d, "choose": dicewright.choose})).odds()
+    assert hint in caught.value.hint
+
+
+def test_a_misspelt_card_gets_a_note():
+    (note,) = mechanic(lambda: Deck(["gold", "trap"]).shuffled().draw() == "Gold").odds().notes
+    assert "Cards are drawn, yet the result never varies" in note
+
+
+def test_a_policy_may_count_a_pile_and_total_a_list():
+    @mechanic
+    def take():
+        pile, hand = Deck([1, 2, 3]).shuffled(), []
+        while len(pile) and dicewright.choose("more", [True, False]):
+            hand.append(pile.draw())
+        return sum(hand)
+
+    assert take.following(more="len(pile) > 1").odds().mean() == 4
+    assert dict(take.following(more="sum(hand) < 3").odds()) == {
+        3: Fraction(2, 3),
+        4: Fraction(1, 6),
+        5: Fraction(1, 6),
+    }

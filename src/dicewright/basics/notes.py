@@ -22,7 +22,7 @@ class Notes:
 
     def __init__(self) -> None:
         self.found: tuple[str, ...] = ()
-        self.rolled = False
+        self.rolled = self.drew = False
         self.kept: dict[Any, Any] = {}
 
     def add(self, texts: Iterable[str]) -> None:
@@ -32,10 +32,13 @@ class Notes:
 
     def on(self, outcomes: Collection[Any]) -> tuple[str, ...]:
         """The notes for a calculation that can end in these ways."""
-        if not (self.rolled and len(outcomes) == 1):
+        if not ((self.rolled or self.drew) and len(outcomes) == 1):
             return self.found
-        hint = "A roll's dice come sorted from low to high; to tell dice apart, write roll(d(12), d(12))."
-        always = f"Dice are rolled, yet the result never varies here: it is always {shorten(show(*outcomes))}."
+        chance, hint = "Cards are drawn", "Each card must be spelt just as the deck has it."
+        if self.rolled:
+            chance = "Dice are rolled"
+            hint = "A roll's dice come sorted from low to high; to tell dice apart, write roll(d(12), d(12))."
+        always = f"{chance}, yet the result never varies here: it is always {shorten(show(*outcomes))}."
         return *self.found, NeverVaries(f"{always} If it should, check its comparisons. {hint}")
 
 
@@ -74,6 +77,11 @@ def note_roll(texts: tuple[str, ...] = ()) -> None:
         notes.rolled = True
         if texts:
             notes.add(texts)
+
+
+def note_draw() -> None:
+    if notes := open_notes.get():
+        notes.drew = True
 
 
 class _Noted(Protocol):

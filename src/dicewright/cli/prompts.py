@@ -123,7 +123,8 @@ def _answer(decision: Decision, prompt: str, usual: Any, *, hidden: bool) -> Any
         if not typed or typed in numbers:
             return numbers.get(typed, usual)
         try:
-            return decision.match(typed)
+            is_yes_or_no = all(type(option) is bool for option in decision.options)
+            return decision.match({"y": "yes", "n": "no"}.get(typed.lower(), typed) if is_yes_or_no else typed)
         except DicewrightError as error:
             # A slip in a secret answer still gives away what was meant.
             say("That is not on offer." if hidden else printable(f"That is not on offer: {error.hint}"))

@@ -61,7 +61,7 @@ class _Watcher(threading.Thread):
             self._latest = what, done, total
 
     def hear_cause(self, cause: str) -> None:
-        self._cause = f"{cause}; "
+        self._cause = f"{cause}; keep a total or a sorted list in place of a history; "
 
     def on_interrupt(self, *_: Any) -> None:
         if not self._done.is_set() and (self.expired or not self.deaf):
@@ -74,7 +74,7 @@ class _Watcher(threading.Thread):
     def error(self) -> LimitError:
         return LimitError(
             f"over the limit on time: stopped at the timeout of {self.timeout:g} s",
-            hint=f"{self._cause}estimate the odds with --samples 10000, "
+            hint=f"{self._cause}estimate the odds with --samples 10000, unless it is best play that is slow; "
             "or allow longer with --timeout SECONDS (0 for no limit)",
         )
 

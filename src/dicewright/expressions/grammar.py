@@ -2,7 +2,7 @@
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sized
 from fractions import Fraction
 from functools import cache
 from inspect import ismodule
@@ -61,7 +61,13 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
 }
 _ORDER = {"<": operator.lt, ">": operator.gt, "<=": operator.le, "≤": operator.le, ">=": operator.ge, "≥": operator.ge}
 _EQUALITY = {"==": operator.eq, "=": operator.eq, "!=": operator.ne, "≠": operator.ne}
-_FUNCTIONS: dict[str, Callable[[list[Any]], Number]] = {"min": min, "max": max, "abs": lambda one: abs(one[0])}
+_FUNCTIONS: dict[str, Callable[[list[Any]], Number]] = {
+    "min": min,
+    "max": max,
+    "sum": sum,
+    "abs": lambda one: abs(one[0]),
+    "len": len,
+}
 _SYNTAX = (
     "use field names, numbers, 'quoted text', + - * / // %, comparisons, in, and, or, not, a if c else b, "
     "min, max and abs"
@@ -259,19 +265,29 @@ class _Compiler:
             raise DicewrightError("abs takes one number", place=self.place(nodes[1]), hint="write abs(a - b)")
         parts = list(zip(map(self.compile, nodes), nodes, strict=True))
 
+        def count(scope: Scope) -> int:
+            if len(parts) > 1 or not isinstance(value := parts[0][0](scope), Sized):
+                raise DicewrightError(
+                    "len takes one list, roll or pile", place=self.place(name), hint="write len(hand)"
+                )
+            return len(value)
+
         def apply(scope: Scope) -> Number:
             numbers = []
             for part, node in parts:
                 value = part(scope)
                 spread = (
                     value
-                    if isinstance(value, tuple) and value and len(parts) == 1 and name.lower() != "abs"
+                    if isinstance(value, tuple | list)
+                    and (value or function is sum)
+                    and len(parts) == 1
+                    and name.lower() != "abs"
                     else [value]
                 )
                 numbers += [self.number(item, node) for item in spread]
             return function(numbers) + 0  # Adding 0 makes a truth value a number.
 
-        return apply
+        return count if function is len else apply
 
     def item(self, whole: Node, index: Node) -> Evaluator:
         get_whole, get_index = self.compile(whole), self.compile(index)

@@ -26,6 +26,7 @@ class Deck(Mapping[Any, int]):
     _cards: tuple[Any, ...]
     _copies: tuple[int, ...]
     _die: Die
+    _how_to_use = "put the deck on the table first, as in pile = deck.shuffled(), and then use pile.draw()"
     _as_result_hint = "return what you need of it, such as deck['land'] or deck.size"
 
     def __init__(self, cards: Iterable[Any] | Mapping[Any, int]) -> None:

@@ -14,7 +14,7 @@ from dicewright.rules.rule import Call
 from dicewright.rules.user_code import hint_for, place_at, place_of, place_of_function
 
 SPLIT_IT = limits.OffersSimulation(
-    f"move the rolls out of any try or with block, and give the loop a way to end; or {limits.ESTIMATE}"
+    f"give the loop a way to end, and keep rolls out of try and with blocks; or {limits.ESTIMATE}"
 )
 _LONGEST_TRAIL = 12
 

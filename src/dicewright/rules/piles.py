@@ -5,6 +5,7 @@ from math import prod
 from typing import Any, overload
 
 from dicewright.basics.errors import DicewrightError
+from dicewright.basics.notes import note_draw
 from dicewright.basics.outcomes import fields_of, native
 from dicewright.basics.text import counted
 from dicewright.probability.decks import Deck, hand_of
@@ -14,6 +15,7 @@ from dicewright.probability.stand_ins import bare
 from dicewright.rules.roll_operations import view_of
 from dicewright.rules.rolls import Roll
 from dicewright.rules.runner import current, outside
+from dicewright.rules.user_code import HOW_TO_USE_A_PILE
 
 _FEW_HANDS = 200
 
@@ -24,6 +26,7 @@ class Pile:
     A hand stays in `_drawn`, and its cards in `_deck`, until it is cheap or needful to say just which they are.
     """
 
+    _how_to_use = HOW_TO_USE_A_PILE
     _as_result_hint = "return what you drew from it, or len(pile)"
 
     def __init__(self, deck: Deck) -> None:
@@ -47,6 +50,8 @@ class Pile:
         few = self._drawn and prod(multisets(len(hand), len(self._deck)) for hand in self._drawn) <= _FEW_HANDS
         if few or any(hand._runner.has_seen(hand._roll[0]) for hand in self._drawn):
             self._take_out()
+        if size:
+            note_draw()
         cards = hand_of(self._deck, size)
         number = runner.roll(cards, name)
         if self._drawn and size:

@@ -23,6 +23,7 @@ from dicewright.rules.brackets import needs_brackets
 from dicewright.rules.roll_operations import Lazy, changed, combined, fixed, mapped, view_of, wanted_of
 from dicewright.rules.runner import Runner, current, outside
 from dicewright.rules.totals import AsTotal
+from dicewright.rules.user_code import HOW_TO_CHANGE_A_ROLL
 
 _UNPACKING = (opmap["UNPACK_SEQUENCE"], opmap["UNPACK_EX"])
 
@@ -58,6 +59,7 @@ class Roll(AsTotal):
     # The dice in view are [_low:_high]. Where the pool spreads their number is not known, and `_keeps` is the view.
     # Cards, and what an operation gives, are `_lazy`: `_roll` has the rolls behind them; `_pool` is only like them.
     __slots__ = ("_high", "_keeps", "_lazy", "_low", "_pool", "_roll", "_run", "_runner")
+    _how_to_use = HOW_TO_CHANGE_A_ROLL
     _as_result_hint = "read the roll first: .sum(), .max(), .count(at_least=5), or tuple(dice) for its faces"
 
     def __init__(

@@ -11,6 +11,20 @@ from dicewright.basics.errors import Place
 SOURCE = "__dicewright_lines__"
 """The global in which a loaded rule file keeps the lines that were compiled."""
 
+HOW_TO_CHANGE_A_ROLL = (
+    "a roll cannot be changed: take list(dice) for its faces, or roll some again, as in "
+    "kept = dice.drop(1) and kept.join(roll((len(dice) - len(kept)) * d(6)))"
+)
+HOW_TO_USE_A_PILE = "a pile has draw(), add(cards) and len(pile); pile.rest() is the deck that is left, to count in"
+
+# Python gives these errors no parts but their words.
+_SLIPS = {
+    "'method'": "a reading needs its brackets, as in dice.sum()",
+    "'Roll' object does": HOW_TO_CHANGE_A_ROLL,
+    "'Pile'": HOW_TO_USE_A_PILE,
+    'concatenate list (not "int")': "beside a list a roll stands for its total; write faces + list(dice)",
+    "choose() missing": 'name the decision first, as in choose("next", ["roll", "bank"])',
+}
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
@@ -19,9 +33,10 @@ def hint_for(error: BaseException, otherwise: str) -> str:
     if isinstance(error, NameError):
         ours = error.name in sys.modules["dicewright"].__all__
         return f"add `from dicewright import {error.name}` at the top" if ours else "check its spelling, or define it"
-    if isinstance(error, TypeError) and "'method'" in str(error):
-        return "a reading needs its brackets, as in dice.sum()"
-    return otherwise
+    if isinstance(error, AttributeError):
+        return getattr(type(error.obj), "_how_to_use", otherwise)
+    said = str(error) if isinstance(error, TypeError) else ""
+    return next((hint for words, hint in _SLIPS.items() if words in said), otherwise)
 
 
 def place_of(error: BaseException) -> Place | None:

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 
 import pytest
 from hypothesis import given
@@ -141,3 +142,21 @@ def test_advice_covers_each_situation_with_its_own_option_only(labels, data):
     boxes = boxes_for([Row(point, label, 1) for point, label in labels.items()], columns)
     for point, label in labels.items():
         assert [own for sets, own in boxes if all(map(frozenset.__contains__, sets, point))] == [label]
+
+
+def test_setting_dice_aside_agrees_with_listing_every_throw():
+    @mechanic
+    def set_aside():
+        dice, total = 4, 0
+        while dice:
+            thrown = roll(dice * d(4))
+            keep = choose("keep", range(1, dice + 1))
+            dice, total = dice - keep, total + thrown.lowest(keep).sum() ** 2
+        return total
+
+    cost = [Fraction(0)]
+    for dice in range(1, 5):
+        hands = map(sorted, product(range(1, 5), repeat=dice))
+        best = [min(sum(hand[:keep]) ** 2 + cost[dice - keep] for keep in range(1, dice + 1)) for hand in hands]
+        cost.append(sum(best) / len(best))
+    assert set_aside.solve(minimize="value").value == cost[4]

@@ -13,6 +13,7 @@ from dicewright.engine.freezing import Freezer, Unfreezable
 from dicewright.engine.paths import explore
 from dicewright.engine.programs import Setting
 from dicewright.engine.replay import Interrupt, Pause, Replay, Tape
+from dicewright.engine.same_answers import SameAnswers
 from dicewright.engine.shared import Shared
 from dicewright.engine.showing import variables_text
 from dicewright.engine.states import (
@@ -100,6 +101,7 @@ class Mover:
         self.any_shared = self.any_rolls = False
         self._looks: BoundedCache[Any, Move] = BoundedCache(MOST_MOVES)
         self._settled: BoundedCache[State, State] = BoundedCache(_MOST_SETTLED)
+        self._same_answers = SameAnswers()
         self._tidied: BoundedCache[Any, Outcome] = BoundedCache(MOST_MOVES)
 
     @cached_property
@@ -109,6 +111,7 @@ class Mover:
     def forget(self) -> None:
         self._looks.clear()
         self._settled.clear()
+        self._same_answers.known.clear()
 
     def settle(self, state: State) -> State:
         """The state after the steps that have just one outcome. They make no state of their own."""
@@ -235,6 +238,8 @@ class Mover:
         """The move of a step that has so far had one outcome, with less ceremony. None if it turns out to need more."""
         step, replay = blank[-1], self._plain_replay
         setting = step.program.setting
+        if move := self._same_answers.move_from(blank):
+            return move
         if replay.at or replay.laid or replay.failure:
             replay.start_afresh()
         replay.subject = setting.call
@@ -252,7 +257,10 @@ class Mover:
             return None
         self.shared.spent += _MOVE_COST
         self._after_running(setting)
-        return Move(-len(blank), [outcome_of(len(blank), _run_on(end))], (1,), 1)
+        move = Move(-len(blank), [outcome_of(len(blank), _run_on(end))], (1,), 1)
+        if replay.laid:
+            self._same_answers.learn(blank, replay, move)
+        return move
 
     def _explored(self, blank: State, run: Callable[[Replay], Any], script: Any = ()) -> Replay:
         step = blank[-1]

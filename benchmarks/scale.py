@@ -24,7 +24,7 @@ TIMES = {"small_rule": 5}
 # A loop, a set operation and a deck: each at an everyday size, and at ten times that.
 GROWING = {
     "attack_loop": [(8,), (80,)],
-    "cancel_dice": [(4,), (40,)],
+    "cancel_dice": [(3,), (30,)],
     "deck_hand": [(7, 4), (70, 40)],
 }
 

@@ -10,7 +10,7 @@ from flint import fmpz, fmpz_poly
 from dicewright.probability.kernels.packing import DENSE, JointWeights, Packing, in_one_integer
 from dicewright.probability.pool_table import PoolTable
 
-_FEW_KEPT = 16
+_FEW_KEPT, _FEW_DICE = 16, 50
 
 
 class End(NamedTuple):
@@ -47,7 +47,8 @@ def from_one_end(end: End, packing: Packing) -> JointWeights:
     die: dict[int, int] = {}
     for step, weight in zip(steps, kinds[0][0], strict=True):
         die[step] = die.get(step, 0) + weight
-    terms = (_few_top_dice if keep <= _FEW_KEPT else _top_dice)(die, kinds[0][1], keep)
+    dice = kinds[0][1]
+    terms = (_few_top_dice if keep <= _FEW_KEPT and dice <= _FEW_DICE else _top_dice)(die, dice, keep)
     return packing.unpack(terms if top is None else [(top * keep - exponent, weight) for exponent, weight in terms])
 
 
@@ -97,7 +98,9 @@ def _top_dice(merged: dict[int, int], dice: int, keep: int) -> Iterable[tuple[in
     total, below = fmpz_poly(), 0
     for step, weight in merged.items():
         above = die.right_shift(step + 1).left_shift(1)
-        total += fmpz_poly(_threshold_weights(dice, keep, weight, below))(above).left_shift(step * keep)
+        outer = fmpz_poly(_threshold_weights(dice, keep, weight, below))
+        common = outer.content() or 1  # Large for exploding dice, and cheaper to put back afterwards.
+        total += ((outer // common)(above) * common).left_shift(step * keep)
         below += weight
     return DENSE.terms(total)
 

@@ -19,8 +19,8 @@ COMMANDS = [
     ["solve", "total_effect.duel", "hp=40", "foe_hp=40", "--maximize", "won"],
     ["solve", YAHTZEE, "--maximize", "five_of_a_kind"],
 ]
-# Listing every sorted roll of 60d6 takes eight million rows, so that rule gets five times the dice.
-TIMES = {"small_rule": 5}
+# At ten times the size these are slow enough to hold up the whole run.
+TOO_LARGE = {"risk", "fight", "small_rule"}
 # A loop, a set operation and a deck: each at an everyday size, and at ten times that.
 GROWING = {
     "attack_loop": [(8,), (80,)],
@@ -57,7 +57,9 @@ def main():
         )
     print("\n| workload | size | outcomes | s | MB |\n|---|---|--:|--:|--:|")
     for name, (first, *rest) in SIZES.items():
-        size = first * TIMES.get(name, 10), *rest
+        if name in TOO_LARGE:
+            continue
+        size = first * 10, *rest
         seconds, memory, answer = measure("dicewright", name, size, runs=1)
         print(f"| {name} | {', '.join(map(str, size))} | {len(answer):,} | {seconds:.2f} | {memory:.0f} |", flush=True)
     print()

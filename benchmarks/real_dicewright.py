@@ -142,9 +142,7 @@ def ironsworn_rule():
     sizes = 6, 10, 10
     faces = [roll(d(sides)).sum() for sides in sizes]
     redo = [choose(name, [False, True]) for name in ("action", "first", "second")]
-    action, first, second = (
-        roll(d(s)).sum() if again_ else face for s, again_, face in zip(sizes, redo, faces, strict=True)
-    )
+    action, first, second = (roll(d(s)).sum() if again_ else face for s, again_, face in zip(sizes, redo, faces))  # noqa: B905
     score = min(action + 1, 10)
     return (score > first) + (score > second)
 

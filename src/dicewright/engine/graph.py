@@ -118,7 +118,8 @@ class Graph:
         if decision:
             return Choice(tuple(targets), decision, state)
         if len(targets) > _FEW_TARGETS and len(set(targets)) * 3 <= len(targets) * 2:
-            return _merged(targets, move)
+            merged = move.weights_by(targets)
+            return Chance(tuple(merged), tuple(merged.values()), total, capped)
         return tuple.__new__(Chance, (tuple(targets), weights, total, capped))  # A third quicker than `Chance(...)`.
 
     def _without_gains(self, state: State, move: Move) -> tuple[Move, list[dict[int, int]]]:
@@ -177,10 +178,3 @@ class Graph:
             target = self.index.get(plain)
             self.nodes[at] = Gain((self._add(plain) if target is None else target,), gained)
         return at
-
-
-def _merged(targets: list[int], move: Move) -> Chance:
-    weights = dict.fromkeys(targets, 0)
-    for target, weight in zip(targets, move.weights, strict=True):
-        weights[target] += weight
-    return Chance(tuple(weights), tuple(weights.values()), move.total, move.capped)

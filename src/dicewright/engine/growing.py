@@ -8,7 +8,8 @@ from dicewright.basics.text import small_chance
 from dicewright.engine.forecast import Crowd, crowd_in, crowd_of, look_ahead, runs_away, too_big
 from dicewright.engine.graph import End, Graph
 from dicewright.engine.moves import Restart
-from dicewright.engine.states import CUT, Constant, Frozen
+from dicewright.engine.states import CUT, Frozen
+from dicewright.engine.thawing import constants_in
 from dicewright.probability.chains import NEGLIGIBLE, cut_short
 
 _PATIENT_EDGES = 600_000
@@ -88,8 +89,7 @@ def _is_bloated(graph: Graph) -> bool:
     """A history kept as state grows without end, and would fill memory long before any other limit."""
 
     def longest(state: tuple[Any, ...]) -> int:
-        values = [slot.value if type(slot) is Constant else slot for slot in state]
-        sizes = [len(value) for value in values if type(value) in (tuple, frozenset, str)]
+        sizes = [len(value) for value in constants_in(state) if type(value) in (tuple, frozenset, str)]
         return max([4 * len(state), *sizes, *(slot.group.size for slot in state if type(slot) is Frozen)])
 
     return longest(graph.states[-1]) > limits.STATE_LENGTH + longest(graph.states[len(graph.states) // 8]) // 2

@@ -50,10 +50,7 @@ class Shortcuts:
         reached = [self._mover.settle(move.state_after(blank, index)) for index in range(len(move.outcomes))]
         if move.decision:
             return move._replace(start=-len(blank), outcomes=[outcome_of(len(blank), end) for end in reached])
-        ends = dict.fromkeys(reached, 0)
-        for end, weight in zip(reached, move.weights, strict=True):
-            ends[end] += weight
-        return move_to(blank, ends, move.total, move.capped)
+        return move_to(blank, move.weights_by(reached), move.total, move.capped)
 
     def _learn(self) -> None:
         sample = self._states[:: 1 + len(self._states) // _SAMPLE]

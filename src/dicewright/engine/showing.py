@@ -14,9 +14,9 @@ from dicewright.basics.outcomes import fields_of, in_order, is_number, show
 from dicewright.basics.text import shorten
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
-from dicewright.engine.states import KEPT, TAPE, Constant, Frozen, State, Step, frames_of
+from dicewright.engine.states import KEPT, TAPE, Frozen, State, Step, frames_of
 from dicewright.engine.step_functions import Counting, Cycling, Looping, Mark, remaining
-from dicewright.engine.thawing import Thawing
+from dicewright.engine.thawing import Thawing, constants_in
 from dicewright.probability.readings import describe
 from dicewright.probability.stand_ins import bare
 from dicewright.rules.piles import Pile
@@ -70,7 +70,7 @@ def _facts(state: State, shared: Shared) -> Iterator[tuple[str, Any, int | None,
     """Each name and value, its slot if it is a whole number held there, and whether it is the innermost function's."""
     frames = frames_of(state)
     replay = Replay(shared, frames[-1][1].program.setting.call) if Frozen in map(type, state) else None
-    values = Thawing(replay).thaw(state) if replay else [s.value if type(s) is Constant else s for s in state]
+    values = Thawing(replay).thaw(state) if replay else constants_in(state)
     taken: set[str] = set()
     for end, step in reversed(frames):
         for label, value, slot, variable in _in_frame(values, end, step, replay):

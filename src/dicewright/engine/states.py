@@ -134,6 +134,13 @@ class Move(NamedTuple):
         pick, values = self.outcomes[index]
         return state[: self.start] + pick(values + state)
 
+    def weights_by(self, reached: Sequence[Any]) -> dict[Any, int]:
+        """The weight of each place that is reached, given one for each outcome."""
+        weights = dict.fromkeys(reached, 0)
+        for place, weight in zip(reached, self.weights, strict=True):
+            weights[place] += weight
+        return weights
+
 
 def frames_of(state: State) -> list[tuple[int, Step]]:
     """Each frame's step, with the place just past the frame, from the outermost inwards."""

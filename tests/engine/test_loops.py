@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 from functools import cache
 from math import comb
+from typing import NamedTuple
 
 import pytest
 from generated_programs import loaded
@@ -284,3 +285,24 @@ def test_the_sides_of_a_zip_are_read_as_python_reads_them():
         return total + len(list(pairs))
 
     assert mechanic(rule).odds().mean() == 6 * Fraction(3, 2) + Fraction(3, 2) + 2 * 2 + Fraction(5, 2)
+
+
+def test_a_property_may_roll_inside_a_called_mechanic():
+    class Foe(NamedTuple):
+        sides: int
+
+        @property
+        def blow(self):
+            return roll(d(self.sides)).sum()
+
+    foe = Foe(2)
+
+    @mechanic
+    def inner():
+        total = 0
+        for _ in range(6):
+            total = 2 * total + roll(d(3)).sum()
+            total = total + foe.blow
+        return total
+
+    assert mechanic(lambda: inner()).odds().mean() == 63 * Fraction(7, 2)

@@ -11,6 +11,7 @@ from dicewright.engine.moves import Restart
 from dicewright.engine.states import CUT, Frozen
 from dicewright.engine.thawing import constants_in
 from dicewright.probability.chains import NEGLIGIBLE, cut_short
+from dicewright.rules.runner import no_rolling
 
 _PATIENT_EDGES = 600_000
 _PATIENT_DEPTH = 40_000
@@ -29,8 +30,9 @@ class Grower:
     def grown(self, graph: Graph, *, is_endless: bool = False) -> Graph:
         self.graphs.append(graph)
         try:
-            graph.begin()
-            _grow(graph, is_endless)
+            with no_rolling():  # A plain step may turn out to roll, in a property for instance.
+                graph.begin()
+                _grow(graph, is_endless)
         finally:
             self.graphs.pop()
         return graph

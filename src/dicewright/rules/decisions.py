@@ -15,7 +15,7 @@ from dicewright.basics.text import listing, shorten, suggest
 from dicewright.rules.decision_uses import doubt_uses
 from dicewright.rules.options import extreme_option, find_option, names_an_extreme, option_order
 from dicewright.rules.policies import Policy
-from dicewright.rules.runner import Offer, current, outside
+from dicewright.rules.runner import Offer, current, no_rolling, outside
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -107,11 +107,8 @@ class Decision:
             return self.match(pin.wanted(self.name, self.options), "the policy's choice")
         if not callable(pin):
             return self.match(self._with_extremes(pin))
-        token = current.set(None)  # A pin is no part of the rule, and may not roll.
-        try:
+        with no_rolling():
             return self.match(pin(self.options))
-        finally:
-            current.reset(token)
 
     def _with_extremes(self, pin: Any) -> Any:
         """The pin with an option for `max` or `min`. In a secret decision, each side may have its own."""

@@ -21,7 +21,7 @@ from dicewright.probability.stand_ins import Distinct, bare
 from dicewright.probability.throws import faces_of
 from dicewright.rules.brackets import needs_brackets
 from dicewright.rules.roll_operations import Lazy, changed, combined, fixed, mapped, view_of, wanted_of
-from dicewright.rules.runner import Runner, current, outside
+from dicewright.rules.runner import Runner, current, no_rolling, outside
 from dicewright.rules.totals import AsTotal
 from dicewright.rules.user_code import HOW_TO_CHANGE_A_ROLL
 
@@ -217,11 +217,8 @@ class Roll(AsTotal):
         dice = self._sifted()
         if dice._now().showing.is_endless:  # A real die may go past any list of faces.
             dice = Roll._lazily(self._runner, (), fixed(dice._faces()))
-        token = current.set(None)  # The function sees each face once, so it may not roll.
-        try:
+        with no_rolling():
             return Roll._lazily(self._runner, dice._roll, mapped(dice._now(), change))
-        finally:
-            current.reset(token)
 
     @staticmethod
     def _lazily(runner: Runner, rolls: tuple[int, ...], lazy: Lazy) -> "Roll":

@@ -1,5 +1,7 @@
 """The seam between a rule and whoever runs it. A rule only ever asks the current runner."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, NoReturn, Protocol
 
@@ -31,6 +33,16 @@ class Runner(Protocol):
 
 
 current: ContextVar[Runner | None] = ContextVar("runner", default=None)
+
+
+@contextmanager
+def no_rolling() -> Iterator[None]:
+    """For code that is not run once for each path, where a roll would land on some other run's tape."""
+    token = current.set(None)
+    try:
+        yield
+    finally:
+        current.reset(token)
 
 
 def outside(name: str) -> NoReturn:

@@ -3,12 +3,11 @@
 Eight attacks then have nine states and not hundreds, and adding up their damage is a product of polynomials.
 """
 
-import operator
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
-from itertools import repeat
+from math import lcm
 from typing import Any
 
 from dicewright.basics import limits
@@ -25,6 +24,9 @@ from dicewright.probability.rationals import Tally, ratio
 _FEW_GAINS = 3
 _FAR = 1 << 80
 _NO_GAIN = {"sum": 0, "max": -_FAR, "min": _FAR}
+
+_Arrival = tuple[dict[int, int], int, int, int]
+"""The weights of the gains so far, a further gain, and the weight and the total of coming this way."""
 
 
 class NoCounter(BaseException):
@@ -58,10 +60,10 @@ def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State
     if cycles := [part for part in order if len(part) > 1 or part[0] in nodes[part[0]].targets]:
         raise NoCounter(is_endless=region.combine == "sum" and any(type(nodes[at]) is Gain for p in cycles for at in p))
     both = add if region.combine == "sum" else partial(extreme, region.combine == "max")
-    one = operator.add if region.combine == "sum" else max if region.combine == "max" else min
-    arriving: defaultdict[int, Tally[int]] = defaultdict(Tally)
+    arriving: defaultdict[int, list[_Arrival]] = defaultdict(list)
     ends: Tally[State] = Tally()
-    capped, before = Fraction(0), certain(none)
+    before = nothing_yet = certain(none)
+    capped = Fraction(0)
 
     def spread(here: Distribution, node: Chance) -> None:
         gains: dict[int, dict[Any, int]] = {}
@@ -73,20 +75,18 @@ def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State
                 own[amount] = own.get(amount, 0) + share
         over = here.total * node.total
         for target, own in gains.items():
-            if len(own) > _FEW_GAINS:
-                arriving[target].add_all(both(here, Distribution(own, node.total)).weights.items(), 1, over)
-                continue
-            for gain, weight in own.items():
-                values = here.weights if gain == none else map(one, here.weights, repeat(gain))
-                arriving[target].add_all(zip(values, here.weights.values(), strict=False), weight, over)
+            if len(own) <= _FEW_GAINS:
+                arriving[target] += [(here.weights, gain, weight, over) for gain, weight in own.items()]
+            else:
+                weights = own if here is nothing_yet else both(here, Distribution(own, node.total)).weights
+                arriving[target].append((weights, none, 1, over))
 
-    spread(certain(none), Chance((0,), (1,), 1))
+    spread(nothing_yet, Chance((0,), (1,), 1))
     for (at,) in reversed(order):
-        if tally := arriving.pop(at, None):
-            limits.check_size(len(tally.weights), tally.total.bit_length())
-            here, node = Distribution(tally.weights, tally.total), nodes[at]
+        if arrivals := arriving.pop(at, None):
+            here, node = _together(arrivals, region.combine), nodes[at]
             if type(node) is End:
-                here = both(before, here)
+                here = here if before is nothing_yet else both(before, here)
                 for gain in sorted(here.weights):
                     state = _with_gain(node.state, None if gain == none else gain, region, blank)
                     ends.add(state, here.weights[gain], here.total)
@@ -97,9 +97,27 @@ def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State
                     capped += node.capped * ratio(before.weight * here.weight, before.total * here.total)
                 if not arriving and len(here.weights) > 1:
                     # Every way on leads through here, so the gain so far need not be carried along each of them.
-                    before, here = both(before, here), certain(none)
+                    before, here = here if before is nothing_yet else both(before, here), nothing_yet
                 spread(here, node)
     return ends.weights, ends.total, capped
+
+
+def _together(arrivals: list[_Arrival], combine: str) -> Distribution:
+    total, weights = lcm(*[arrival[-1] for arrival in arrivals]), dict[int, int]()
+    for before, gain, weight, over in arrivals:
+        if gain == _NO_GAIN[combine]:
+            values: Iterable[int] = before
+        elif combine == "sum":
+            values = [value + gain for value in before]
+        elif combine == "max":
+            values = [value if value > gain else gain for value in before]
+        else:
+            values = [value if value < gain else gain for value in before]
+        factor = weight * (total // over)
+        for value, share in zip(values, before.values(), strict=False):
+            weights[value] = weights.get(value, 0) + share * factor
+    limits.check_size(len(weights), total.bit_length())
+    return Distribution(weights, total)
 
 
 def _with_gain(state: State, gain: int | None, region: Region, blank: State) -> State:

@@ -8,7 +8,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicewright import DicewrightError
-from dicewright.engine import calculation, freezing, graph, growing, moves, shortcuts, step_functions, whole_replay
+from dicewright.engine import (
+    calculation,
+    freezing,
+    graph,
+    growing,
+    moves,
+    programs,
+    shortcuts,
+    step_functions,
+    whole_replay,
+)
 from dicewright.engine.cutting import layout, liveness
 from dicewright.engine.states import Frozen
 
@@ -22,6 +32,8 @@ def every_shortcut(monkeypatch):
     monkeypatch.setattr(step_functions, "_FEW_HANDS", 0)
     monkeypatch.setattr(growing, "_WORTH_JOINING", 0)
     monkeypatch.setattr(moves, "_CHECKED_FIRST", 0)
+    monkeypatch.setattr(moves, "_MANY_INPUTS", 1)
+    monkeypatch.setattr(programs, "_USES_BEFORE_JOINING", 0)
     monkeypatch.setattr(shortcuts, "_REUSES", 1)
     monkeypatch.setattr(graph, "_FEW_TARGETS", 1)
 

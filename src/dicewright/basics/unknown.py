@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextvars import ContextVar
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from dicewright.basics.outcomes import Number, Record, freeze
@@ -31,8 +32,8 @@ class Unknown(Fraction):
         return self.slope, type(self.offset), self.offset
 
     def __add__(self, other: Any) -> Any:
-        slope, offset = parts_of(other)
-        return Unknown(self.slope + slope, self.offset + offset)
+        slope, offset = (0, other) if type(other) is int else parts_of(other)
+        return _shared(self.slope + slope, self.offset + offset)
 
     def __mul__(self, other: Any) -> Any:
         slope, factor = parts_of(other)
@@ -67,6 +68,9 @@ class Unknown(Fraction):
         raise NotLinear
 
     __radd__, __rmul__ = __add__, __mul__
+
+
+_shared = lru_cache(maxsize=1024, typed=True)(Unknown)  # A value met before is frozen at once.
 
 
 class _NoNumerator:

@@ -20,6 +20,8 @@ from dicewright.rules.piles import Pile
 from dicewright.rules.rolls import Roll
 from dicewright.rules.surroundings import Surroundings, held_by
 
+_SHORT_LIST = 24
+_OVER_A_LIST = frozenset(map(type, [iter([]), reversed([])]))
 _AS_IS = OWN_KEY | {Step}
 _COPYABLE = frozenset({"builtins", "collections", "_collections", "types", "functools", "operator"})
 _HOOKS = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__", "__new__", "__del__")
@@ -44,6 +46,7 @@ class Freezer:
         self._constants: dict[Any, Constant] = {}
         self.by_identity = {place: Constant(value) for place, value in around.objects.items()}
         self._groups: dict[Any, Group] = {}
+        self.lists: dict[tuple[Any, ...], Frozen] = {}
 
     def slot(self, value: Any) -> Any:
         """The slot for a value that cannot change; for any other it raises `Changeable`."""
@@ -58,6 +61,21 @@ class Freezer:
                     raise Changeable
                 constant = self._constants[key] = self.by_identity[id(value)] = Constant(value)
         return constant
+
+    def slot_or_list(self, value: Any, met: dict[int, Any]) -> Any:
+        """As `slot`, but also for a list of constants, or a loop over one. `met` has the lists frozen with it."""
+        items: Any
+        if type(value) is list:
+            items = value
+            slot = (OWN_KEY.issuperset(map(type, value)) and self.lists.get(tuple(value))) or self._list(value)
+        elif type(value) is Looping and type(value.items) in _OVER_A_LIST:
+            items, slot = value.items.__reduce__()[1][0], self.slot(tuple(remaining(value.items) or ()))
+        else:
+            return self.slot(value)
+        if id(items) in met and items != ():
+            raise Changeable
+        met[id(items)] = items
+        return slot
 
     def freeze(self, values: list[Any], replay: Replay, rolls: list[int] | None = None) -> State:
         """`rolls` gets the numbers of the live rolls, in the order that `thaw` would number them."""
@@ -110,18 +128,23 @@ class Freezer:
     def _flat(self, value: Any) -> Frozen | None:
         """The usual case, a list or an object that holds only constants, without the cost of packing it."""
         kind = type(value)
-        if kind is not list and (kind is Looping or _way_to_pack(kind) is not _Packing.pack_instance):  # type: ignore[arg-type]
-            return None
-        parts = value if kind is list else vars(value).values()
         try:
-            forms = tuple(parts if OWN_KEY.issuperset(map(type, parts)) else map(self.slot, parts))
+            if kind is list:
+                return self._list(value)
+            if kind is not Looping and _way_to_pack(kind) is _Packing.pack_instance:  # type: ignore[arg-type]
+                forms = tuple(map(self.slot, vars(value).values()))
+                return self._alone((thawing.as_instance, kind, tuple(vars(value)), forms))
         except Changeable:
-            return None
-        key = (
-            (0,),
-            ((thawing.as_list, forms) if kind is list else (thawing.as_instance, kind, tuple(vars(value)), forms),),
-        )
-        return (self._groups.get(key) or self._new_group(key, unseen=False, size=len(forms))).members[0]
+            pass
+        return None
+
+    def _list(self, items: list[Any]) -> Frozen:
+        forms = tuple(items if OWN_KEY.issuperset(map(type, items)) else map(self.slot, items))
+        return self.lists.get(forms) or self.lists.setdefault(forms, self._alone((thawing.as_list, forms)))
+
+    def _alone(self, form: Form) -> Frozen:
+        key = (0,), (form,)
+        return (self._groups.get(key) or self._new_group(key, unseen=False, size=len(form[-1]))).members[0]
 
     def _grouped(self, packing: "_Packing") -> list[Frozen]:
         key = tuple([place - packing.places[0] for place in packing.places]), tuple(packing.forms)
@@ -130,7 +153,10 @@ class Freezer:
 
     def _new_group(self, key: tuple[tuple[int, ...], tuple[Form, ...]], *, unseen: bool, size: int) -> Group:
         group = self._groups[key] = Group(*key, unseen, size, [])
-        group.members.extend([Frozen(group, index) for index in range(len(group.offsets))])
+        (way, *parts), *others = group.forms
+        is_short = way is thawing.as_list and size <= _SHORT_LIST and not others and tuple not in map(type, parts[0])
+        items = tuple(thawing.constants_in(parts[0])) if is_short else None
+        group.members.extend([Frozen(group, index, items) for index in range(len(group.offsets))])
         self.any_shared = self.any_shared or len(group.offsets) > 1
         return group
 

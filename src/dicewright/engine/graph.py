@@ -13,6 +13,7 @@ from dicewright.probability.chains import Chance
 from dicewright.rules.decisions import Decision
 
 _FEW_TARGETS = 6
+_MOST_REACHED = 10_000
 
 
 class Choice(NamedTuple):
@@ -65,6 +66,7 @@ class Graph:
         self.start, self._length = start, len(start)
         self.has_looked_ahead = False
         self._gainless: BoundedCache[Any, tuple[Move, Move, list[dict[int, int]]]] = BoundedCache(MOST_MOVES)
+        self._reached: BoundedCache[State, int] = BoundedCache(_MOST_REACHED)
         self._shortcuts: defaultdict[Any, Shortcuts] = defaultdict(partial(Shortcuts, mover))
 
     def begin(self) -> None:
@@ -96,7 +98,7 @@ class Graph:
         if self.region and self.split and len(move.outcomes) > _FEW_TARGETS:
             move, gains = self._without_gains(state, move)
         start, outcomes, weights, total, capped, decision = move
-        before, targets, find = state[:start], [], self.index.get
+        before, targets, find, reached = state[:start], [], self.index.get, self._reached.get
         for pick, values in outcomes:
             onward = before + pick(values + state)
             if fastest := onward[-1].fastest:  # Most edges need just this much of `settle`.
@@ -104,10 +106,12 @@ class Graph:
                     onward = fastest(onward)
                 except Exception:
                     onward = self.mover.settle(onward)
-            if not onward[-1].branches:
-                onward = self.mover.settle(onward)
-            target = find(onward)
-            targets.append(self._add(onward) if target is None else target)
+            if onward[-1].branches:
+                target = find(onward)
+                targets.append(self._add(onward) if target is None else target)
+            else:
+                target = reached(onward)
+                targets.append(self._reach(onward) if target is None else target)
         for place, gain in enumerate(gains):
             if gain:
                 self.nodes.append(Gain((targets[place],), gain))
@@ -116,11 +120,16 @@ class Graph:
         self.edges += len(targets)
         self.mover.shared.spent += 2 + len(targets)
         if decision:
-            return Choice(tuple(targets), decision, state)
+            return tuple.__new__(Choice, (tuple(targets), decision, state))
         if len(targets) > _FEW_TARGETS and len(set(targets)) * 3 <= len(targets) * 2:
             merged = move.weights_by(targets)
             return Chance(tuple(merged), tuple(merged.values()), total, capped)
         return tuple.__new__(Chance, (tuple(targets), weights, total, capped))  # A third quicker than `Chance(...)`.
+
+    def _reach(self, unsettled: State) -> int:
+        state = self.mover.settle(unsettled)
+        target = self.index.get(state)
+        return self._reached.keep(unsettled, self._add(state) if target is None else target)
 
     def _without_gains(self, state: State, move: Move) -> tuple[Move, list[dict[int, int]]]:
         """The outcomes that differ only in a loop's counter as one, with the weight of each of their gains."""

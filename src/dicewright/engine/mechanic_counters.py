@@ -15,6 +15,7 @@ from dicewright.engine.calculation import Calculation, result_in
 from dicewright.engine.graph import Choice, End, Gain, Graph
 from dicewright.engine.programs import CutProgram
 from dicewright.engine.states import BOTTOM, KEPT, Constant, Frozen, State
+from dicewright.engine.thawing import as_roll
 from dicewright.probability.chains import Chance, Flow
 from dicewright.probability.components import components
 from dicewright.probability.odds import Lines
@@ -75,7 +76,8 @@ def _graph(calculation: Calculation, call: Call, name: str) -> Graph:
 
 def _has_the_counter(held: Any) -> bool:
     value = held.value if type(held) is Constant else held.group.forms if type(held) is Frozen else held
-    return type(value) is Unknown or (isinstance(value, tuple) and any(map(_has_the_counter, value)))
+    has_parts = isinstance(value, tuple) and value and value[0] is not as_roll
+    return any(map(_has_the_counter, value)) if has_parts else type(value) is Unknown
 
 
 def results_of(graph: Graph) -> dict[int, Any]:

@@ -29,6 +29,7 @@ from dicewright.engine.states import (
     Outcome,
     State,
     Step,
+    Unjoined,
     frames_of,
 )
 from dicewright.engine.step_functions import Facing, Sorting
@@ -41,6 +42,7 @@ HOPS = 12
 _HOPS = range(HOPS)
 _MOST_SETTLED = 30_000
 _MOVE_COST = 25
+_MANY_INPUTS = 50
 _CHECKED_FIRST, _CHECKED_EVERY = 3, 64
 
 
@@ -111,50 +113,57 @@ class Mover:
     def forget(self) -> None:
         self._looks.clear()
         self._settled.clear()
-        self._same_answers.known.clear()
+        self._same_answers = SameAnswers()
 
     def settle(self, state: State) -> State:
         """The state after the steps that have just one outcome. They make no state of their own."""
-        passed = []
+        passed, known = [], self._settled
         for _ in _HOPS:
             step = state[-1]
-            if step.fastest:
+            fastest = step.fastest
+            if step.with_lists or not fastest:
+                if step.branches and not fastest:
+                    break
+                if settled := known.get(state):
+                    state = settled
+                    break
+                passed.append(state)
+            if fastest:
                 try:
-                    state = step.fastest(state)
+                    state = fastest(state)
                     continue
                 except Absent:
                     state, before = _run_on(state), state
-                    if state is before:
+                    if state is not before:
+                        continue
+                    if step.fast:
                         break
-                    continue
+                except Unjoined:
+                    pass
                 except Exception:  # A value can change, or the rule is at fault: smaller steps will tell.
                     if step.fastest is not step.fast:
                         step.fastest = step.fast
                         continue
-            if step.branches:
-                break
-            if settled := self._settled.get(state):
-                state = settled
-                break
+                if step.branches:
+                    break
             move = step.cache.get(step.inputs(state))
             if type(move) is not Move:
                 move = self.move(state)
                 if move is None or step.branches:
                     break
-            passed.append(state)
             pick, values = move.outcomes[0]
             state = state[: move.start] + pick(values + state)
         for earlier in passed:
-            self._settled.keep(earlier, state)
+            known.keep(earlier, state)
         return state
 
     def move(self, state: State) -> Move | None:
         """None if the step reads a slot that is `KEPT`."""
         step = state[-1]
-        found = step.cache.get(step.inputs(state))
+        found = step.cache.get(inputs := step.inputs(state))
         while type(found) is _Wider:
             found = found.cache.get(found.inputs(state))
-        if found:
+        if found or (step in self._same_answers.places and (found := self._same_answers.move_from(inputs))):
             return found  # type: ignore[no-any-return]
         move = self._nest(step, state) if step.region else self.cached(step, state, self._perform)
         if move and (len(move.outcomes) > 1 or move.capped or move.decision):
@@ -200,6 +209,8 @@ class Mover:
     def _perform(self, blank: State) -> Move:
         step: Step = blank[-1]
         setting, shared = step.program.setting, self.shared
+        if len(step.cache) == _MANY_INPUTS:
+            step.program.join_steps(step)
         is_routine = not step.branches and len(step.cache) > _CHECKED_FIRST and len(step.cache) % _CHECKED_EVERY
         if is_routine and not (blank[TAPE] or setting.around.chancy or setting.uncut) and (move := self._single(blank)):
             return move
@@ -238,8 +249,6 @@ class Mover:
         """The move of a step that has so far had one outcome, with less ceremony. None if it turns out to need more."""
         step, replay = blank[-1], self._plain_replay
         setting = step.program.setting
-        if move := self._same_answers.move_from(blank):
-            return move
         if replay.at or replay.laid or replay.failure:
             replay.start_afresh()
         replay.subject = setting.call

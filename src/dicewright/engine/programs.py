@@ -2,8 +2,9 @@
 
 import inspect
 import linecache
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, partial
+from itertools import count
 from operator import itemgetter
 from types import CellType, FunctionType, MethodType
 from typing import Any, NamedTuple
@@ -16,16 +17,32 @@ from dicewright.engine import step_functions
 from dicewright.engine.cutting.blocks import OURS, Block, Goto, Grade, Uncut
 from dicewright.engine.cutting.compiling import RETURNED, Compiled, on_states, on_values
 from dicewright.engine.cutting.layout import Layout
+from dicewright.engine.cutting.lists import only_handles_lists
 from dicewright.engine.freezing import Freezer
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
-from dicewright.engine.states import BACK, KEPT, STEP, TAPE, Absent, Constant, Region, State, Step
+from dicewright.engine.states import (
+    BACK,
+    KEPT,
+    STEP,
+    TAPE,
+    Absent,
+    Constant,
+    Frozen,
+    Move,
+    Region,
+    State,
+    Step,
+    Unjoined,
+)
 from dicewright.rules.parameters import Parameter
 from dicewright.rules.rolls import Roll
 from dicewright.rules.rule import Call, is_restart
 from dicewright.rules.runner import current
 from dicewright.rules.surroundings import Surroundings, cells_of
 from dicewright.rules.user_code import place_in, place_of_function
+
+_USES_BEFORE_JOINING = 20
 
 
 class Setting:
@@ -120,8 +137,8 @@ class Program:
     def place(self, line: int) -> Place | None:
         return place_of_function(self.setting.call.rule.function)
 
-    def join_steps(self) -> None:
-        """Once a graph is large, it pays to compile each run of plain steps as one."""
+    def join_steps(self, because: Step | None = None) -> None:
+        """It pays to compile each run of plain steps as one once a graph is large, or one step has had many lists."""
 
     def label(self, name: str) -> str:
         """A variable as its rule's author knows it."""
@@ -196,6 +213,8 @@ class CutProgram(Program):
             "slot": freezer.slot,
             "known": freezer.by_identity.get,
             "thaw": _thaw,
+            "thaw_list": _thaw_list,
+            "thaw_items": _thaw_items,
         }
         checks = {
             f"check_{name}": _checker(p, self.setting.call) for name, p in self.setting.call.rule.parameters.items()
@@ -227,42 +246,74 @@ class CutProgram(Program):
             return fast(state)
 
         step.perform = perform_first
-        if (block.grade <= Grade.LOOKUP or block.advances) and usage.mentioned.isdisjoint(
-            {*layout.sites.cells, *layout.unsure}
-        ):
+        if (block.grade <= Grade.LOOKUP or block.advances) and self._has_plain_variables(block):
             step.fast = step.fastest = fast_first
         return step
+
+    def _has_plain_variables(self, block: Block) -> bool:
+        return self.layout.usages[block].mentioned.isdisjoint({*self.layout.sites.cells, *self.layout.unsure})
 
     def _fast(self, block: Block, is_plain: Callable[[Block], bool] | None) -> Callable[[State], State]:
         if isinstance(only := block.statements[0], Goto) and not (is_plain and is_plain(only.block)):
             onward = self.steps[only.block]
             if onward.names == self.steps[block].names:
                 return lambda state: (*state[:STEP], onward)
-        compiled, stops = on_states(self.layout, block, is_plain)
-        exits = {f"{OURS}exit{n}": self.steps[stop] for n, stop in enumerate(stops)}
-        return self._instance(compiled, {}, exits | {f"{OURS}next": self._take_constant})
+        with_lists = is_plain is not None and self.steps[block].with_lists
+        compiled, stops = on_states(self.layout, block, is_plain, with_lists=with_lists)
+        own: dict[str, Any] = {f"{OURS}exit{n}": self.steps[stop] for n, stop in enumerate(stops)}
+        if with_lists:
+            own[f"{OURS}slot"] = self.setting.freezer.slot_or_list
+        return self._instance(compiled, {}, own | {f"{OURS}next": self._take})
 
-    def _take_constant(self, position: Any) -> tuple[Any, Any]:
-        """`take` for a loop over constants. Its results are the freezer's own, which are quick to freeze."""
+    def _take(self, position: Any) -> tuple[Any, Any]:
+        """`take` for a loop that cannot roll. Over constants, its results are the freezer's own, quick to freeze."""
         known = self._taken.get(id(position))
         if known is None:
+            if type(position) is step_functions.Looping:
+                return next(position.items, step_functions.NOTHING), position
             if type(position) not in step_functions.OVER_CONSTANTS:
                 raise Changeable
             slot, (item, rest) = self.setting.freezer.slot, step_functions.take(position)
             known = self._taken[id(position)] = (_thaw(slot(item)), _thaw(slot(rest))), position
         return known[0]
 
-    def join_steps(self) -> None:
+    def join_steps(self, because: Step | None = None) -> None:
+        has_lists = bool(self.setting.freezer.lists) and not self.setting.around.chancy
+        if because and (because.with_lists or not has_lists):
+            return
+        listing = {block for block in self.steps if has_lists and self._only_has_short_lists(block)}
+        if because and because not in map(self.steps.get, listing):
+            return
+
         def is_plain(block: Block) -> bool:
-            return self.steps[block].fast is not None and self.steps[block].fastest is not None
+            return self.steps[block].fast is not None or block in listing
 
         for block, step in self.steps.items():
-            if step.fast and step.fastest is step.fast:
-                step.fastest = partial(self._join, block, is_plain)
+            if step.fastest is step.fast or step.with_lists != bool(listing):
+                step.fastest = partial(self._join, block, is_plain, count()) if is_plain(block) else None
+                step.with_lists = bool(listing)
 
-    def _join(self, block: Block, is_plain: Callable[[Block], bool], state: State) -> State:
-        joined = self.steps[block].fastest = self._fast(block, is_plain)
-        return joined(state)
+    def _only_has_short_lists(self, block: Block) -> bool:
+        """Whether a step that is not plain does only simple things to lists, and has so far met nothing worse."""
+        step = self.steps[block]
+        if step.fast or step.branches or step.region or not self._has_plain_variables(block):
+            return False
+        for inputs, move in step.cache.items():
+            if type(move) is not Move or not all(map(_is_constant_or_list, inputs + move.outcomes[0][1])):
+                return False
+        return only_handles_lists(block, self.layout.sites)
+
+    def _join(self, block: Block, is_plain: Callable[[Block], bool], uses: Iterator[int], state: State) -> State:
+        step = self.steps[block]
+        if next(uses) >= _USES_BEFORE_JOINING:
+            joined = step.fastest = self._fast(block, is_plain)
+            return joined(state)
+        try:
+            if step.fast:
+                return step.fast(state)
+        except Changeable:
+            pass
+        raise Unjoined
 
     def _mark_region(self, entry: Block, step: Step) -> None:
         layout, stretch = self.layout, entry.region
@@ -381,6 +432,18 @@ def _thaw(slot: Any) -> Any:
     if type(slot) in OWN_KEY:
         return slot
     raise Absent if slot is KEPT else Changeable
+
+
+def _thaw_list(slot: Any) -> Any:
+    return list(slot.items) if type(slot) is Frozen and slot.items is not None else _thaw(slot)
+
+
+def _thaw_items(slot: Any) -> Any:
+    return slot.items if type(slot) is Frozen and slot.items is not None else _thaw(slot)
+
+
+def _is_constant_or_list(slot: Any) -> bool:
+    return type(slot) is not Frozen or slot.items is not None
 
 
 def _checker(parameter: Parameter, call: Call) -> Callable[[Any], Any]:

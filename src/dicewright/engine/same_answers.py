@@ -5,41 +5,50 @@ from typing import Any
 from dicewright.basics.caches import BoundedCache
 from dicewright.basics.identity import key_of
 from dicewright.engine.replay import Replay
-from dicewright.engine.states import MOST_MOVES, Frozen, Move, State
+from dicewright.engine.states import KEPT, MOST_MOVES, STEP, Frozen, Move, State
 from dicewright.engine.thawing import as_roll
 from dicewright.probability.knowledge import Knowledge
-from dicewright.probability.readings import Reading
+from dicewright.probability.readings import Asked
 
 
 class SameAnswers:
-    """For a blank less what is known of its roll: the reading that its step makes, and the move for each value."""
+    """For a step's inputs less what is known of their roll: the reading that it makes, and the move for each value.
+
+    `places` has, for each such step, where the roll is among its inputs.
+    """
 
     def __init__(self) -> None:
-        self.known: BoundedCache[Any, tuple[Reading, dict[Any, Move]]] = BoundedCache(MOST_MOVES)
+        self.places: dict[Any, int] = {}
+        self._known: BoundedCache[Any, tuple[Asked, dict[Any, Move]]] = BoundedCache(MOST_MOVES)
 
-    def move_from(self, blank: State) -> Move | None:
-        if not (self.known and (parts := _parted(blank)) and (entry := self.known.get(parts[0]))):
+    def move_from(self, inputs: State) -> Move | None:
+        parts = _parted(inputs, self.places[inputs[STEP]])
+        if not (parts and (entry := self._known.get(parts[0]))):
             return None
-        values = parts[1].split(((0,), entry[0])).values
+        values = parts[1].possible(entry[0])
         return entry[1].get(key_of(values[0])) if len(values) == 1 else None
 
     def learn(self, blank: State, replay: Replay, move: Move) -> None:
         """From a run that had one outcome."""
         is_one_reading = replay.laid == len(replay.asked) == 1 and type(replay.asked[0]) is tuple
-        if is_one_reading and Frozen not in map(type, move.outcomes[0][1]) and (parts := _parted(blank)):
-            _, moves = self.known.get(parts[0]) or self.known.keep(parts[0], (replay.asked[0][1], {}))
+        if not is_one_reading or Frozen in map(type, move.outcomes[0][1]):
+            return
+        inputs = blank[STEP].inputs(blank)
+        kinds = list(map(type, inputs))
+        has_no_more = sum(slot is not KEPT for slot in blank) <= len(inputs)
+        if has_no_more and kinds.count(Frozen) == 1 and (parts := _parted(inputs, kinds.index(Frozen))):
+            self.places[blank[STEP]] = kinds.index(Frozen)
+            _, moves = self._known.get(parts[0]) or self._known.keep(parts[0], (((0,), replay.asked[0][1]), {}))
             moves[key_of(replay.given[0])] = move
 
 
-def _parted(blank: State) -> tuple[Any, Knowledge] | None:
-    """If all that could change in it is one roll that has been read: all the rest, and what is known of that roll."""
-    kinds = list(map(type, blank))
-    if kinds.count(Frozen) != 1:
+def _parted(inputs: State, place: int) -> tuple[Any, Knowledge] | None:
+    """If that place holds one roll that has been read, and shares it with none: all the rest, and what is known."""
+    if type(inputs[place]) is not Frozen:
         return None
-    place = kinds.index(Frozen)
-    form, *others = blank[place].group.forms
+    form, *others = inputs[place].group.forms
     if others or form[0] is not as_roll or len(form) != 3:
         return None
     knowledge = form[2][0]
-    rest = blank[:place], form[1], blank[place + 1 :]
+    rest = inputs[:place], form[1], inputs[place + 1 :]
     return (rest, knowledge) if knowledge.asked and len(knowledge.pools) == 1 else None

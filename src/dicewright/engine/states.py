@@ -43,12 +43,15 @@ class Group(NamedTuple):
 
 
 class Frozen:
-    """A variable whose value could change: member number `index` of its group."""
+    """A variable whose value could change: member number `index` of its group.
 
-    __slots__ = ("group", "index")
+    If it is a short list of constants that nothing else can reach, `items` are those.
+    """
 
-    def __init__(self, group: Group, index: int) -> None:
-        self.group, self.index = group, index
+    __slots__ = ("group", "index", "items")
+
+    def __init__(self, group: Group, index: int, items: tuple[Any, ...] | None) -> None:
+        self.group, self.index, self.items = group, index, items
 
     def mates(self, slot: int) -> list[tuple[int, "Frozen"]]:
         """Each member of its group, with the slot that it had. One that has died since is no longer there."""
@@ -61,7 +64,7 @@ class Step:
     """A piece of a function. `names` has the variable in each live slot, and `reads` the slots that it uses.
 
     `perform` does it on a list of real values. `fast`, where the step is plain arithmetic, does it on a state,
-    and `fastest` may go on through the plain steps after it.
+    and `fastest` may go on through the plain steps after it, and `with_lists` through those that handle short lists.
     """
 
     inputs: Callable[[State], Any]
@@ -77,7 +80,7 @@ class Step:
         self.cache: BoundedCache[Any, Any] = BoundedCache(MOST_MOVES)
         # Learnt as the rule runs: whether the step has had several outcomes, and whether it has met a decision.
         self.branches = program is None
-        self.pauses = False
+        self.pauses = self.with_lists = False
 
     def flatten(self) -> None:
         """From now on, go straight into the step's region."""
@@ -97,6 +100,10 @@ BOTTOM: State = (None, KEPT)
 
 class Absent(Exception):
     """A step needs a slot that is `KEPT`."""
+
+
+class Unjoined(Exception):
+    """A step has been taken too seldom to be worth joining to the next ones."""
 
 
 @dataclass(eq=False)

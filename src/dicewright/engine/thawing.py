@@ -31,6 +31,8 @@ class Thawing:
         for place, slot in enumerate(slots):
             if type(slot) is Constant:
                 values[place] = slot.value
+            elif type(slot) is Frozen and slot.items is not None:
+                values[place] = list(slot.items)
             elif type(slot) is Frozen and values[place] is slot:
                 self.built, self.cells, self.met = [], [], []
                 form, *others = slot.group.forms

@@ -294,6 +294,7 @@ class Pool(Unrolled):
     """
 
     __slots__ = (
+        "_hash",
         "_last_sum",
         "_notes",
         "_plain_words",
@@ -305,6 +306,7 @@ class Pool(Unrolled):
         "size",
         "spreads",
     )
+    _hash: int
     _last_sum: "tuple[Pool, Pool] | None"
     _notes: tuple[str, ...]
     _plain_words: frozenset[str]  # Those that `count` has had no doubt about.
@@ -339,7 +341,7 @@ class Pool(Unrolled):
                 "dice that explode separately cannot share a pool with symbols", hint="roll them apart"
             )
         pool.groups, pool.size, pool._notes = groups, size, notes
-        pool._last_sum, pool._plain_words = None, frozenset()
+        pool._hash, pool._last_sum, pool._plain_words = 0, None, frozenset()
         pool.numeric, pool.of_numbers, pool.spreads = numeric and not spreads, numeric, spreads
         pool.ordinary, pool.compounds = ordinary and pool.numeric, compounds
         return pool
@@ -376,7 +378,9 @@ class Pool(Unrolled):
         return False
 
     def __hash__(self) -> int:
-        return hash(self.groups)
+        if not self._hash:
+            self._hash = hash(self.groups)
+        return self._hash
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Pool._of, (self.groups, self._notes)

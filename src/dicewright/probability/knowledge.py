@@ -80,6 +80,9 @@ class Knowledge:
             self.weight = self.weight or sum(split.weights)  # A huge total waits for the size check.
         return split
 
+    def possible(self, question: Asked) -> Sequence[Any]:
+        return (self.values[self.asked.index(question)],) if question in self.asked else self.split(question).values
+
     def after(self, question: Asked, index: int) -> "Knowledge":
         """What is known once the reading has given its value number `index`."""
         known = self._after.get((question, index))

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -25,8 +25,8 @@ from dicewright.engine.cutting.source import compiled
 
 RETURNED = -1
 _MOST_JOINED = 24
-_STATE, _VALUE = f"{OURS}state", f"{OURS}value"
-_THAW, _SLOT = f"{OURS}thaw", f"{OURS}slot"
+_STATE, _VALUE, _MET = f"{OURS}state", f"{OURS}value", f"{OURS}met"
+_THAW, _LIST, _ITEMS, _SLOT = [OURS + name for name in ("thaw", "thaw_list", "thaw_items", "slot")]
 _INLINED = _TYPE, _INT, _CONSTANT, _KNOWN, _ID = [OURS + name for name in ("type", "int", "constant", "known", "id")]
 
 
@@ -63,21 +63,29 @@ def on_values(layout: Layout, block: Block) -> tuple[Compiled, list[str], list[l
     return _function(layout, [block], inputs, given, body), inputs, outputs
 
 
-def on_states(layout: Layout, block: Block, is_plain: Callable[[Block], bool] | None) -> tuple[Compiled, list[Block]]:
+def on_states(
+    layout: Layout, block: Block, is_plain: Callable[[Block], bool] | None, *, with_lists: bool = False
+) -> tuple[Compiled, list[Block]]:
     """A function from a state to the next, and the blocks that it may stop at. It raises if a value is not constant.
 
     With `is_plain` it is made to run fast, and goes on through plain blocks; without, it is made to compile fast.
+    `with_lists`, any variable that it reads may have been changed in place, or have come to share its list.
     """
     size, stops, passed, is_hot = layout.size, list[Block](), [block], is_plain is not None
+    slot = partial(_slot, is_hot, with_lists)
 
     def through(block: Block, path: list[Block], held: set[str], changed: set[str]) -> list[ast.stmt]:
         usage, inputs = layout.usages[block], layout.inputs(block)
-        loads = [line for name in inputs if name not in held for line in _loading(name, layout.slots[name], is_hot)]
-        held, changed = held.union(usage.bound, inputs), changed | usage.bound
+        thaw = _THAW if not with_lists else _ITEMS if _is_a_last_loop(layout, block) else _LIST
+        loads = [
+            line for name in inputs if name not in held for line in _loading(name, layout.slots[name], is_hot, thaw)
+        ]
+        held = held.union(usage.bound, inputs)
+        changed = held if with_lists else changed | usage.bound
 
         def leave(statement: Any) -> list[ast.stmt]:
             if not isinstance(statement, Goto):
-                return [assign(_VALUE, statement.value), _ending(size + 2, [_slot(_VALUE, is_hot), _kept(-size - 1)])]
+                return [assign(_VALUE, statement.value), _ending(size + 2, [slot(_VALUE), _kept(-size - 1)])]
             target = statement.block
             if is_plain and is_plain(target) and target not in path and len(passed) < _MOST_JOINED:
                 passed.append(target)
@@ -85,18 +93,33 @@ def on_states(layout: Layout, block: Block, is_plain: Callable[[Block], bool] | 
             frame: list[ast.expr] = [*[_NONE] * (size - 1), load(f"{OURS}exit{len(stops)}", 1)]
             stops.append(target)
             for name in layout.usages[target].live:
-                frame[layout.slots[name]] = _slot(name, is_hot) if name in changed else _kept(layout.slots[name])
+                frame[layout.slots[name]] = slot(name) if name in changed else _kept(layout.slots[name])
             return [_ending(size, frame)]
 
         return loads + _with_exits(block.statements, leave)
 
-    body = through(block, [block], set(), set())
-    given = [_SLOT, _THAW, *_INLINED * is_hot, *(f"{OURS}exit{n}" for n in range(len(stops)))]
+    body = _NONE_MET * with_lists + through(block, [block], set(), set())
+    given = [
+        _SLOT,
+        *([_LIST, _ITEMS] if with_lists else [_THAW]),
+        *_INLINED * is_hot,
+        *(f"{OURS}exit{n}" for n in range(len(stops))),
+    ]
     return _function(layout, passed, [_STATE], given, body), stops
+
+
+def _is_a_last_loop(layout: Layout, block: Block) -> bool:
+    """Whether it only starts a loop over a variable that is never read again. A tuple is then as good as a list."""
+    value, jump = getattr(block.statements[0], "value", None), block.statements[-1]
+    if len(block.statements) != 2 or not (isinstance(jump, Goto) and isinstance(value, ast.Call)):
+        return False
+    over = value.args[0] if getattr(value.func, "id", "") == f"{OURS}loop" else None
+    return isinstance(over, ast.Name) and over.id not in layout.usages[jump.block].live
 
 
 # Making syntax takes longer than compiling it, so these pieces are made once and shared by every tree.
 _NONE = constant(None, 1)
+_NONE_MET: list[ast.stmt] = [assign(_MET, ast.Dict([], [], **at(1)))]
 
 
 @lru_cache(maxsize=1024)
@@ -105,20 +128,21 @@ def _kept(slot: int) -> ast.expr:
 
 
 @lru_cache(maxsize=1024)
-def _loading(name: str, slot: int, is_hot: bool) -> list[ast.stmt]:
+def _loading(name: str, slot: int, is_hot: bool, thaw: str) -> list[ast.stmt]:
     if is_hot:
         return ast.parse(
             f"{name} = {_STATE}[{slot}]\nif {_TYPE}({name}) is not {_INT}:\n"
-            f" {name} = {name}.value if {_TYPE}({name}) is {_CONSTANT} else {_THAW}({name})"
+            f" {name} = {name}.value if {_TYPE}({name}) is {_CONSTANT} else {thaw}({name})"
         ).body
     return [assign(name, ours("thaw", 1, _kept(slot)))]
 
 
 @lru_cache(maxsize=1024)
-def _slot(name: str, is_hot: bool) -> ast.expr:
+def _slot(is_hot: bool, with_lists: bool, name: str) -> ast.expr:
     if is_hot:
+        frozen = f"{_SLOT}({name}, {_MET})" if with_lists else f"{_SLOT}({name})"
         return ast.parse(
-            f"{name} if {_TYPE}({name}) is {_INT} else {_KNOWN}({_ID}({name})) or {_SLOT}({name})", mode="eval"
+            f"{name} if {_TYPE}({name}) is {_INT} else {_KNOWN}({_ID}({name})) or {frozen}", mode="eval"
         ).body
     return ours("slot", 1, load(name, 1))
 

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 OWN_KEY = frozenset({int, str, type(None)})
 """A value of one of these types is its own key."""
+_TOLD_BY_TYPE = OWN_KEY | {bool}
 
 
 class Changeable(TypeError):
@@ -28,10 +29,11 @@ class Changeable(TypeError):
 def key_of(value: Any) -> Any:
     """Two values have equal keys only if no rule could tell them apart. A class of ours may define `_key()`."""
     kind = type(value)
-    if kind is tuple and len(value) < 20:
-        return tuple, *[
-            part if (own := type(part)) in OWN_KEY else (own, part) if own is bool else key_of(part) for part in value
-        ]
+    if kind is tuple:
+        kinds = tuple(map(type, value))
+        if _TOLD_BY_TYPE.issuperset(kinds):
+            return kinds, value
+        return tuple, *[part if type(part) in OWN_KEY else key_of(part) for part in value]
     if kind is bool:
         return bool, value
     return value if kind in OWN_KEY else _way_for(kind)(value)  # type: ignore[arg-type]

@@ -164,7 +164,7 @@ class Mover:
         while type(found) is _Wider:
             found = found.cache.get(found.inputs(state))
         if found or (step in self._same_answers.places and (found := self._same_answers.move_from(inputs))):
-            return found  # type: ignore[no-any-return]
+            return found
         move = self._nest(step, state) if step.region else self.cached(step, state, self._perform)
         if move and (len(move.outcomes) > 1 or move.capped or move.decision):
             step.branches, step.fast, step.fastest = True, None, None

@@ -138,7 +138,7 @@ def _first_position(over: Roll | ByFace) -> Any:
     left = tuple(tuple(count for _, count in pool.kinds) for pool in pools)
     if isinstance(over, Roll):
         return Sorting(pools[0], -1, 0, left[0])
-    if any(dice._now().showing.is_endless for dice in rolls):
+    if any(dice._sifted()[1].showing.is_endless for dice in rolls):
         return tuple(over)
     return Facing(_descent(tuple(pools), faces := over.faces(), keys_of(faces)), 0, left)
 

@@ -5,7 +5,7 @@ from math import prod
 from typing import Any
 
 from dicewright.basics.identity import key_of
-from dicewright.basics.outcomes import freeze
+from dicewright.basics.outcomes import SIMPLE, freeze
 from dicewright.engine.moves import Undecided
 from dicewright.engine.paths import explore
 from dicewright.engine.programs import Setting
@@ -16,6 +16,7 @@ from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
 
 _FEW_PATHS = 150
+_AS_IT_IS = object()
 
 
 class Repeats(BaseException):
@@ -23,7 +24,7 @@ class Repeats(BaseException):
 
 
 class _WholeReplay(Replay):
-    """A run ends in the key of its result, and `results` has the result of each key."""
+    """A run ends in the key of its result, and `results` has the result of each key that does not hold it."""
 
     def __init__(self, *given: Any) -> None:
         super().__init__(*given)
@@ -33,6 +34,8 @@ class _WholeReplay(Replay):
         if self._restart:
             super()._end_of(result)
             raise Repeats
+        if type(result) is tuple and SIMPLE.issuperset(kinds := tuple(map(type, result))):
+            return _AS_IT_IS, result, kinds
         key = key_of(end := freeze(result))
         self.results[key] = end
         return key
@@ -47,11 +50,14 @@ def replayed_whole(setting: Setting, call: Call, on_call: Callable[[], None]) ->
 
     def on_branching() -> None:
         forks = replay.forks[1:]
+        if len({fork.reading[1][0] if fork.reading else fork.position for fork in forks}) == 1:
+            return
+        if (paths := prod([len(fork.values) for fork in forks])) <= _FEW_PATHS:
+            return
         most = _FEW_PATHS if shared.paths > first_path + _FEW_PATHS // 3 else 12 * _FEW_PATHS
         if all(fork.reading for fork in forks) and replay.own_rolls()[-1] < forks[0].position:
             most = 100 * _FEW_PATHS  # With all its dice on the table from the start, few of its states are equal.
-        sources = {fork.reading[1][0] if fork.reading else fork.position for fork in forks}
-        if len(sources) > 1 and prod([len(fork.values) for fork in forks]) > most:
+        if paths > most:
             raise Repeats
 
     def on_listing() -> None:
@@ -62,5 +68,5 @@ def replayed_whole(setting: Setting, call: Call, on_call: Callable[[], None]) ->
     explore(replay, Replay.run_body, chancy=setting.around.chancy, on_branching=on_branching)
     weights, results = replay.tally.weights, replay.results
     never, cut = weights.pop(NEVER, 0), weights.pop(CUT, 0)
-    outcomes = [results.get(key, key) for key in weights] if results else list(weights)
+    outcomes = [key[1] if type(key) is tuple and key[0] is _AS_IT_IS else results.get(key, key) for key in weights]
     return Worked(outcomes, list(weights.values()), replay.tally.total, never, cut, replay.capped)

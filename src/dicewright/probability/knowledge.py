@@ -1,10 +1,11 @@
 """What is known about some rolls so far, and the odds of the next reading given that."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Callable, Iterable, Sequence, Sized
 from functools import lru_cache, partial
 from itertools import chain, product
 from math import prod
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from dicewright.basics import limits
@@ -21,6 +22,7 @@ T = TypeVar("T", bound=Sized)
 Rows = list[tuple[tuple[Hand, ...], int]]
 """Sorted rolls of each pool, with their weight."""
 
+_HANDS, _WEIGHT = itemgetter(0), itemgetter(1)
 _FEW_HANDS = 300
 _MOST_HANDS = 200_000
 _MOST_PACKED = 6
@@ -121,8 +123,10 @@ class Knowledge:
             return self._in_order(
                 question, _remembered(_grouped, self.pools, (*self.asked, question))[self.values], None
             )
+        if len(self.rows) == 1:
+            return Split(tuple(_values_on(self.pools, self.rows, question)), (self.rows[0][1],), (self.rows,))
         groups = _by_value(self.pools, self.rows, question)
-        return self._in_order(question, {value: sum([w for _, w in rows]) for value, rows in groups.items()}, groups)
+        return self._in_order(question, {value: sum(map(_WEIGHT, rows)) for value, rows in groups.items()}, groups)
 
     def _of_the_rest(self, question: Asked) -> Split | None:
         """Counts of like dice that share no face: each is binomial in the dice that the others left."""
@@ -229,26 +233,30 @@ def _grouped(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...]) -> dict[Any
 def _listed(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], earlier: tuple[Any, ...]) -> dict[Any, Rows]:
     if asked:
         return _by_value(pools, _rolls_giving(pools, asked[:-1], earlier), asked[-1])
-    rows: Rows = [((), 1)]
-    for pool in pools:
-        own = _remembered(_grouped, (pool,), (((0,), ("faces", 0, pool.size, None)),))[()]
-        rows = [((*hands, hand), so_far * weight) for hands, so_far in rows for hand, weight in own.items()]
+    first, *others = [joint((pool,), (((0,), ("faces", 0, pool.size, None)),)).items() for pool in pools]
+    rows: Rows = list(first)
+    for own in others:
+        rows = [(hands + hand, so_far * weight) for hands, so_far in rows for hand, weight in own]
     return {None: rows}
 
 
 @lru_cache(maxsize=64)
-def _reader(pool: PoolTable, reading: Reading) -> Callable[[Hand], Any]:
+def _reader(pool: PoolTable, reading: Reading) -> Callable[[Iterable[Hand]], Iterable[Any]]:
     return reader(reading, pool.faces)
 
 
-def _by_value(pools: tuple[PoolTable, ...], rows: Rows, question: Asked) -> dict[Any, Rows]:
+def _values_on(pools: tuple[PoolTable, ...], rows: Rows, question: Asked) -> Iterable[Any]:
     rolls, reading = question
-    groups: dict[Any, Rows] = {}
     if len(rolls) == 1:
-        read, (roll,) = _reader(pools[rolls[0]], reading), rolls
-        for row in rows:
-            groups.setdefault(read(row[0][roll]), []).append(row)
-    else:
-        for row in rows:
-            groups.setdefault(answer(reading, *[row[0][roll] for roll in rolls]), []).append(row)
+        return _reader(pools[rolls[0]], reading)(map(itemgetter(*rolls), map(_HANDS, rows)))
+    return [answer(reading, *[hands[roll] for roll in rolls]) for hands, _ in rows]
+
+
+def _by_value(pools: tuple[PoolTable, ...], rows: Rows, question: Asked) -> dict[Any, Rows]:
+    groups: dict[Any, Rows] = {}
+    for value, row in zip(_values_on(pools, rows, question), rows, strict=False):
+        if value in groups:
+            groups[value].append(row)
+        else:
+            groups[value] = [row]
     return groups

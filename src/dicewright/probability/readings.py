@@ -20,8 +20,10 @@ high. Readings are plain tuples because a rule makes them anew on every replay.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import repeat
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from dicewright.basics.errors import DicewrightError
@@ -37,6 +39,7 @@ Asked = tuple[tuple[int, ...], Reading]
 
 _PLAIN = frozenset({int, str})
 _UNMARKED = _PLAIN | {tuple}
+_DIE_BY_DIE = frozenset({"roll", "keep", "drop", "map"})
 SCORED = frozenset({"sum", "count", "between", "score"})
 
 Keep = tuple[int, int | None]
@@ -55,7 +58,7 @@ class Spread(NamedTuple):
 
 
 def keeping(count: Any, *, highest: bool) -> Keep:
-    count = native(count)
+    count = count if type(count) is int else native(count)
     if not isinstance(count, int) or count < 0:
         raise DicewrightError(f"cannot keep {count!r} dice", hint="keep a whole number of dice, 0 or more")
     return (-count, None) if highest and count else (0, int(count))
@@ -140,15 +143,34 @@ def answer(reading: Reading, hand: Hand, other: Hand = (), *more: Hand) -> Any:
     return sum(mine > their for mine, their in zip(reversed(view), reversed(theirs), strict=False))
 
 
-def reader(reading: Reading, faces: Sequence[Any]) -> Callable[[Hand], Any]:
+def reader(reading: Reading, faces: Sequence[Any]) -> Callable[[Iterable[Hand]], Iterable[Any]]:
     """`answer`, made ready for many rolls of one pool with these faces."""
-    kind, low, high, _ = reading
+    kind, low, high, detail = reading
+    if kind == "sifted":
+        return _end_reader(detail, faces) or partial(map, lru_cache(maxsize=2048)(partial(answer, reading)))
     if kind not in SCORED:
-        return lru_cache(maxsize=2048)(partial(answer, reading)) if kind == "sifted" else partial(answer, reading)
-    score = dict(zip(faces, map(scorer(reading), faces), strict=True)).__getitem__
-    if all(type(score(face)) is int for face in faces):
-        return lambda hand: sum(map(score, hand[low:high]))
-    return lambda hand: tidy(sum(map(score, hand[low:high])))
+        return partial(map, partial(answer, reading))
+    scores = dict(zip(faces, map(scorer(reading), faces), strict=True))
+    score, view = repeat(scores.__getitem__), itemgetter(slice(low, high))
+
+    def totals(hands: Iterable[Hand]) -> Iterable[Any]:
+        return map(sum, map(map, score, map(view, hands)))
+
+    return totals if {int}.issuperset(map(type, scores.values())) else lambda hands: map(tidy, totals(hands))
+
+
+def _end_reader(sifted: Sifted, faces: Sequence[Any]) -> Callable[[Iterable[Hand]], Iterable[Any]] | None:
+    """For the highest or lowest die after operations that go die by die."""
+    sift, kind, _ = sifted
+    if not (faces and kind in ("max", "min") and _DIE_BY_DIE.issuperset(part.operation for part in sift.every_part())):
+        return None
+    becomes = {face: own for face in faces for own in sift.of(iter([(face,)]))}
+    if not {int}.issuperset(map(type, becomes.values())):
+        return None
+    ends = [None, *sorted(set(becomes.values()), reverse=kind == "min")]
+    ranks = {end: rank for rank, end in enumerate(ends)}
+    rank = repeat({face: ranks[becomes.get(face)] for face in faces}.__getitem__)
+    return lambda hands: map(ends.__getitem__, map(max, map(map, rank, hands)))
 
 
 def _answer_sifted(sifted: Sifted, hands: Iterator[Hand]) -> Any:

@@ -19,6 +19,8 @@ from dicewright.probability.sifting import Sift, Wanted, viewed
 from dicewright.probability.stand_ins import Distinct, bare
 from dicewright.probability.throws import faces_of
 
+_BOUNDS = (int, type(None))
+
 
 class Showing:
     """The `faces` that some dice could show, in order, and a `pool` that stands for dice like them."""
@@ -122,6 +124,8 @@ def wanted_of(showing: Showing, faces: tuple[Any, ...], at_least: Any, at_most: 
         if at_least is at_most is None:
             hint = "write keep(6), keep([5, 6]), keep(at_least=5) or keep(other_roll)"
             raise DicewrightError("keep() and drop() need faces, a range or another roll", hint=hint)
+        if showing.numeric and type(at_least) in _BOUNDS and type(at_most) in _BOUNDS:
+            return Wanted(None, at_least, at_most)
         return Wanted(None, *counting(showing.pool.groups, None, at_least, at_most).detail)
     if at_least is not None or at_most is not None:
         raise DicewrightError("keep() and drop() take faces or a range, not both", hint="use one after the other")

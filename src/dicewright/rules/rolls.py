@@ -108,13 +108,13 @@ class Roll(AsTotal):
     @needs_brackets
     def count(self, face: Any = None, *, at_least: int | None = None, at_most: int | None = None) -> int:
         """How many dice show `face`, or are in a range. A symbol is totalled over the faces that have it."""
-        pool = self._pool
-        if pool.ordinary and not pool.compounds:
-            if face is None and type(at_least) is int and (at_most is None or type(at_most) is int):
-                return self._read("between", (at_least, at_most))  # type: ignore[no-any-return]
-            if at_least is at_most is None and type(face) is int:
-                return self._read("count", face)  # type: ignore[no-any-return]
+        pool, runner = self._pool, self._runner
         is_word = type(face) is str and at_least is at_most is None
+        if pool.ordinary and not pool.compounds and runner.run == self._run:
+            if at_least is at_most is None and type(face) is int:
+                return runner.read(self._roll, ("count", self._low, self._high, face))  # type: ignore[no-any-return]
+            if face is None and type(at_least) is int and (at_most is None or type(at_most) is int):
+                return runner.read(self._roll, ("between", self._low, self._high, (at_least, at_most)))  # type: ignore[no-any-return]
         if is_word and face in pool._plain_words:
             return self._read("count", face)  # type: ignore[no-any-return]
         kind, detail, notes = counting(pool.groups, face, at_least, at_most)
@@ -148,8 +148,8 @@ class Roll(AsTotal):
         if other._runner is not self._runner or not self._run == other._run == self._runner.run:
             _gone()
         if self._lazy or other._lazy:
-            mine, theirs = self._sifted(), other._sifted()
-            return mine._sifting("wins", theirs._now().sift, theirs._roll)  # type: ignore[no-any-return]
+            rolls, theirs = other._sifted()
+            return self._sifting("wins", theirs.sift, rolls)  # type: ignore[no-any-return]
         reading: Any = "wins", self._low, self._high, (other._low, other._high)
         if self._pool.spreads or other._pool.spreads:
             reading = "spread", 0, self._pool.size, Spread(self._as_keeps(), "wins", other._as_keeps())
@@ -172,8 +172,7 @@ class Roll(AsTotal):
     @needs_brackets
     def sets(self) -> tuple[int, ...]:
         """The sizes of the groups of two or more equal faces, largest first."""
-        is_ready = self._lazy or (self._pool.ordinary and self._pool.size)
-        return (self if is_ready else self._sifted())._sifting("sets")  # type: ignore[no-any-return]
+        return self._sifting("sets")  # type: ignore[no-any-return]
 
     @needs_brackets
     def keep(self, *faces: Any, at_least: int | None = None, at_most: int | None = None) -> "Roll":
@@ -214,54 +213,52 @@ class Roll(AsTotal):
 
     def map(self, change: Callable[[Any], Any] | Mapping[Any, Any]) -> "Roll":
         """Each face changed by a function, which gets every face that could show, or by a mapping."""
-        dice = self._sifted()
-        if dice._now().showing.is_endless:  # A real die may go past any list of faces.
-            dice = Roll._lazily(self._runner, (), fixed(dice._faces()))
+        rolls, lazy = self._sifted()
+        if lazy.showing.is_endless:  # A real die may go past any list of faces.
+            rolls, lazy = (), fixed(self._faces())
         with no_rolling():
-            return Roll._lazily(self._runner, dice._roll, mapped(dice._now(), change))
+            return Roll._lazily(self._runner, rolls, mapped(lazy, change))
 
     @staticmethod
     def _lazily(runner: Runner, rolls: tuple[int, ...], lazy: Lazy) -> "Roll":
         return Roll(runner, runner.run, rolls, 0, 0, lazy.showing.pool, (), lazy)
 
-    def _sifted(self) -> "Roll":
-        """The same dice, ready for operations. Those that explode separately are read first."""
+    def _sifted(self) -> tuple[tuple[int, ...], Lazy]:
+        """The same dice, ready for operations, after the rolls behind them. Those that explode separately are read."""
         if self._runner.run != self._run:
             _gone()
         if self._lazy:
-            return self
-        if self._pool.size == 1:
+            return self._roll, self._lazy
+        pool = self._pool
+        if pool.size == 1:
             self._doubt_formula()
-        if self._pool.spreads or not self._pool.size:
-            return Roll._lazily(self._runner, (), fixed(self._faces() if self._pool.size else ()))
-        return Roll._lazily(self._runner, self._roll, self._now())
-
-    def _now(self) -> Lazy:
-        return self._lazy or view_of(self._pool.groups, self._low, self._high, self._pool.size)
+        if pool.spreads or not pool.size:
+            return (), fixed(self._faces() if pool.size else ())
+        return self._roll, view_of(pool.groups, self._low, self._high, pool.size)
 
     def _changed(self, operation: str, detail: Any = None) -> "Roll":
-        dice = self._sifted()
-        return Roll._lazily(self._runner, dice._roll, changed(dice._now(), operation, detail))
+        rolls, lazy = self._sifted()
+        return Roll._lazily(self._runner, rolls, changed(lazy, operation, detail))
 
     def _combined(self, operation: str, other: Any) -> "Roll":
-        dice = self._sifted()
-        theirs = other._sifted() if isinstance(other, Roll) else Roll._lazily(self._runner, (), fixed(other))
-        if theirs._runner is not self._runner:
+        rolls, mine = self._sifted()
+        more, theirs = other._sifted() if isinstance(other, Roll) else ((), fixed(other))
+        if isinstance(other, Roll) and other._runner is not self._runner:
             _gone()
-        return Roll._lazily(self._runner, dice._roll + theirs._roll, combined(dice._now(), operation, theirs._now()))
+        return Roll._lazily(self._runner, rolls + more, combined(mine, operation, theirs))
 
     def _picked(self, operation: str, faces: tuple[Any, ...], at_least: Any, at_most: Any) -> "Roll":
         if len(faces) == 1 and isinstance(faces[0], Roll) and at_least is at_most is None:
             return self._combined("among" if operation == "keep" else "not among", faces[0])
-        dice = self._sifted()
-        return dice._changed(operation, wanted_of(dice._now().showing, faces, at_least, at_most))
+        rolls, lazy = self._sifted()
+        wanted = wanted_of(lazy.showing, faces, at_least, at_most)
+        return Roll._lazily(self._runner, rolls, changed(lazy, operation, wanted))
 
     def _sifting(self, kind: str, detail: Any = None, others: tuple[int, ...] = ()) -> Any:
-        if self._runner.run != self._run:
-            _gone()
-        lazy = self._lazy or self._now()
-        reading = "sifted", 0, 0, Sifted(lazy.sift, kind, lazy.showing.order if kind == "faces" else detail)
-        return self._runner.read(self._roll + others, reading) if self._roll or others else answer(reading, ())
+        rolls, lazy = self._sifted()
+        sifted = tuple.__new__(Sifted, (lazy.sift, kind, lazy.showing.order if kind == "faces" else detail))
+        reading = "sifted", 0, 0, sifted
+        return self._runner.read(rolls + others, reading) if rolls or others else answer(reading, ())
 
     def _ask(self, rolls: tuple[int, ...], reading: Reading) -> Any:
         if self._runner.run != self._run:
@@ -482,7 +479,7 @@ class ByFace:
         self.rolls = rolls
 
     def faces(self, *also: Any) -> tuple[Any, ...]:
-        showings = [dice._sifted()._now().showing for dice in self.rolls]
+        showings = [dice._sifted()[1].showing for dice in self.rolls]
         faces = dict.fromkeys([*(face for showing in showings for face in showing.faces), *also])
         return tuple(sorted(faces, key=bare) if all(showing.numeric for showing in showings) else faces)[::-1]
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
-from math import prod
+from math import comb, prod
 from typing import NamedTuple
 
 from flint import fmpz, fmpz_poly
 
 from dicewright.probability.kernels.packing import DENSE, JointWeights, Packing, in_one_integer
+from dicewright.probability.kernels.sums import by_step, is_fair
 from dicewright.probability.pool_table import PoolTable
 
 _FEW_KEPT, _FEW_DICE = 16, 50
@@ -44,11 +45,9 @@ def from_one_end(end: End, packing: Packing) -> JointWeights:
     steps, kinds, keep, top = end
     if keep == 1:
         return packing.unpack(_top_die(steps, kinds).items())
-    die: dict[int, int] = {}
-    for step, weight in zip(steps, kinds[0][0], strict=True):
-        die[step] = die.get(step, 0) + weight
-    dice = kinds[0][1]
-    terms = (_few_top_dice if keep <= _FEW_KEPT and dice <= _FEW_DICE else _top_dice)(die, dice, keep)
+    die, dice = by_step(steps, kinds[0][0]), kinds[0][1]
+    are_few = keep <= _FEW_KEPT and dice <= _FEW_DICE
+    terms = (_top_fair_dice if is_fair(die) else _few_top_dice if are_few else _top_dice)(die, dice, keep)
     return packing.unpack(terms if top is None else [(top * keep - exponent, weight) for exponent, weight in terms])
 
 
@@ -103,6 +102,24 @@ def _top_dice(merged: dict[int, int], dice: int, keep: int) -> Iterable[tuple[in
         total += ((outer // common)(above) * common).left_shift(step * keep)
         below += weight
     return DENSE.terms(total)
+
+
+def _top_fair_dice(merged: dict[int, int], dice: int, keep: int) -> Iterable[tuple[int, int]]:
+    """The same sum for a fair die, where A is x * (1 - x**above) / (1 - x).
+
+    The powers of its numerator have few terms, and dividing by 1 - x is a running total.
+    """
+    sides, each = len(merged), merged[0] ** dice
+    thresholds = [_threshold_weights(dice, keep, 1, step) for step in range(sides)]
+    ways = [0] * (keep * (sides - 1) + 1)
+    for power in reversed(range(keep)):
+        signed = [(-1) ** some * comb(power, some) for some in range(power + 1)]
+        ways = list(accumulate(ways))
+        for step in range(sides - 1 if power else sides):
+            weight, places = thresholds[step][power], range(step * keep + power, len(ways), max(1, sides - 1 - step))
+            for place, times in zip(places, signed, strict=False):
+                ways[place] += weight * times
+    return [(total, weight * each) for total, weight in enumerate(ways)]
 
 
 def _few_top_dice(merged: dict[int, int], dice: int, keep: int) -> Iterable[tuple[int, int]]:

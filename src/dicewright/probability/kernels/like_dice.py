@@ -16,7 +16,7 @@ def walk(pool: PoolTable, windows: list[tuple[int, int]], packing: Packing) -> J
     see below the top `need`, so rolls that get that far are done.
     """
     ((weights, dice),) = pool.kinds
-    ring, total = packing.ring, sum(weights)
+    ring, total = packing.ring_for_walking(), sum(weights)
     skip, need = dice - max(high for _, high in windows), dice - min(low for low, _ in windows)
     columns = [[step * packing.strides[place] for step in digit.steps] for place, digit in packing.digits.items()]
     seen = [[low <= dice - 1 - place < high for low, high in windows] for place in range(skip, need)]

@@ -8,25 +8,17 @@ from dicewright.probability.pool_table import PoolTable
 from dicewright.probability.readings import Hand
 
 
-def hands(pool: PoolTable) -> dict[Hand, int]:
+def every_hand(pool: PoolTable) -> JointWeights:
     """Each sorted roll of a pool of one kind of die, with the weight of all its arrangements."""
     ((weights, dice),) = pool.kinds
-    complete: dict[Hand, int] = {}
-    partial: list[tuple[Hand, int]] = [((), 1)]
+    by_size: list[list[tuple[Hand, int]]] = [[((), 1)], *([] for _ in range(dice))]
     for face, weight in zip(pool.faces, weights, strict=True):
-        runs = [((face,) * some, weight**some) for some in range(dice + 1)]
-        longer = []
-        for hand, ways in partial:
-            left = dice - len(hand)
-            complete[hand + runs[left][0]] = ways * runs[left][1]
-            if face is not pool.faces[-1]:
-                longer += [(hand + runs[some][0], ways * comb(left, some) * runs[some][1]) for some in range(left)]
-        partial = longer
-    return complete
-
-
-def every_hand(pool: PoolTable) -> JointWeights:
-    return {(hand,): weight for hand, weight in hands(pool).items()}
+        for size in range(dice, dice - 1 if face is pool.faces[-1] else 0, -1):
+            for some in range(1, size + 1):
+                if shorter := by_size[size - some]:
+                    run, ways = (face,) * some, comb(size, some) * weight**some
+                    by_size[size] += [(hand + run, so_far * ways) for hand, so_far in shorter]
+    return {(hand,): weight for hand, weight in by_size[dice]}
 
 
 def cost(pool: PoolTable) -> int:

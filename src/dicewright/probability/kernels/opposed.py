@@ -74,16 +74,22 @@ def _placed(states: _States, moves: _Moves, waiting: Side, moving: Side, win: in
     found = []
     for placed, row in enumerate(states):
         after, beaten = [0] * len(row), placed - waiting.skip + moving.skip
-        losses = win and beaten > moving.skip and [win * max(moving.skip, min(at, beaten)) for at in range(len(row))]
+        losses = _losses(moving.skip, beaten, len(row), win) if win and beaten > moving.skip else None
         for before, weight in enumerate(row):
             if weight and losses and before < beaten:
+                lost = losses[before]
                 for now, ways in moves[before]:
-                    after[now] += weight * ways << losses[now] - losses[before]
+                    after[now] += weight * ways << losses[now] - lost
             elif weight:
                 for now, ways in moves[before]:
                     after[now] += weight * ways
         found.append(after)
     return found
+
+
+@lru_cache(maxsize=256)
+def _losses(skip: int, beaten: int, length: int, win: int) -> list[int]:
+    return [win * (skip if at < skip else beaten if at > beaten else at) for at in range(length)]
 
 
 def _turned(states: _States) -> _States:

@@ -120,6 +120,11 @@ class Packing:
             self.ring = in_one_integer(width) if self.length * width <= _SHORT_BYTES else SPARSE
         self.terms, self.bits = self.length if self.ring is DENSE else outcomes, bits
 
+    def ring_for_walking(self) -> Ring:
+        """A walk shifts, scales and adds, but never multiplies two polynomials."""
+        width = self.bits // 8 + 1
+        return in_one_integer(width) if self.ring is DENSE and self.length * width <= _SHORT_BYTES // 8 else self.ring
+
     @property
     def unpacking(self) -> int:
         """The cost of handing the finished polynomial to Python."""

@@ -1,10 +1,11 @@
 """Matching sets and runs in a pool of one kind of die, by generating functions."""
 
 from collections import Counter
+from itertools import accumulate, repeat
 from math import comb, factorial
-from operator import mul
+from operator import mul, sub
 
-from flint import fmpq, fmpq_poly, fmpz, fmpz_poly
+from flint import fmpq, fmpq_poly
 
 from dicewright.probability.kernels.packing import JointWeights
 from dicewright.probability.pool_table import PoolTable
@@ -38,13 +39,12 @@ def _any_faces(groups: Counter[int], dice: int, most: int) -> int:
 def _even_faces(sides: int, dice: int, most: int) -> int:
     """The same for equally likely faces. One more die may show any face, unless that face has `most` already,
     which leaves the other dice to one face fewer."""
-    full = [1]
-    for count in range(most + 1, dice):
-        full.append(full[-1] * count // (count - most))
+    full = [ways := 1]
+    full += [ways := ways * count // (count - most) for count in range(most + 1, dice)]
     rolls: list[int] = []
     for spent in range(min(sides, dice // (most + 1)), -1, -1):
         faces, length = sides - spent, dice - spent * (most + 1)
-        fewer, rolls = rolls, [faces**count for count in range(min(most, length) + 1)]
+        fewer, rolls = rolls, list(accumulate(repeat(faces, min(most, length)), mul, initial=1))
         last = rolls[-1]
         rolls += [last := faces * (last - over) for over in map(mul, full, fewer[: max(0, length - most)])]
     return rolls[-1]
@@ -61,21 +61,26 @@ def longest_run(pool: PoolTable) -> JointWeights:
     ((weights, dice),) = pool.kinds
     sides = len(weights)
     most = min(dice, sides)
-    onto = [fmpz.stirling_s2(dice, present) * factorial(present) for present in range(most + 1)]
+    onto, differences = [], [faces**dice for faces in range(most + 1)]
+    while differences:
+        onto.append(differences[0])
+        differences = list(map(sub, differences[1:], differences))
     table: JointWeights = {}
-    shorter = fmpz()
+    shorter = 0
     for longest in range(1, most + 1):
-        # The absent faces leave gaps, one more than there are of them, and each gap holds a run of 0 to `longest`.
-        gap = fmpz_poly([1] * (longest + 1))
-        patterns = gap.pow_trunc(sides - most + 1, most + 1)
-        up_to = fmpz()
-        for present in range(most, 0, -1):
-            up_to += patterns[present] * onto[present]
-            patterns = patterns.mul_low(gap, present)
+        up_to = sum([_patterns(sides, present, longest) * onto[present] for present in range(1, most + 1)])
         if up_to > shorter:
-            table[longest,] = int(up_to - shorter) * weights[0] ** dice
+            table[longest,] = (up_to - shorter) * weights[0] ** dice
         shorter = up_to
     return table
+
+
+def _patterns(sides: int, present: int, longest: int) -> int:
+    """The absent faces leave gaps, one more than there are of them. Take out the ways to overfill some of those."""
+    absent, ways = sides - present, 0
+    for overfull in range(min(absent + 1, present // (longest + 1)), -1, -1):
+        ways = comb(absent + 1, overfull) * comb(sides - overfull * (longest + 1), absent) - ways
+    return ways
 
 
 def cost(pool: PoolTable) -> int:

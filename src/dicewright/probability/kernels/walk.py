@@ -124,6 +124,7 @@ _FROM_BELOW = _MEMORIES | {
 class _Walk:
     def __init__(self, pools: Sequence[PoolTable], asked: Sequence[Asked], packing: Packing) -> None:
         self.pools, self.asked, self.packing = pools, asked, packing
+        self.ring = packing.ring_for_walking()
         # Each view is (roll, first, last), counted from the top die down.
         self.views = [
             [
@@ -152,7 +153,7 @@ class _Walk:
         return [[faces[rank] for rank in ranks] for _, ranks in groups]
 
     def run(self) -> JointWeights:
-        levels, ring = self.levels()[:: -1 if self.upward else 1], self.packing.ring
+        levels, ring = self.levels()[:: -1 if self.upward else 1], self.ring
         seen = [view for views in self.views for view in views]
         descents = [
             _Descent(pool, levels, max((last for roll, _, last in seen if roll == index), default=0))
@@ -170,7 +171,7 @@ class _Walk:
         return self.table(finished or states)
 
     def descend(self, states: dict[Any, Any], descents: Sequence[_Descent], face: Any) -> dict[Any, Any]:
-        shift = self.packing.ring.shift
+        shift = self.ring.shift
         for descent in descents:
             descent.next_level()
         steps: dict[Any, list[Any]] = {}
@@ -223,7 +224,7 @@ class _Walk:
         table: JointWeights = {}
         for (_, memory), weights in states.items():
             known = tuple(value(last) for (_, _, value), last in zip(self.memories, memory, strict=True))
-            for packed, weight in self.packing.unpack(self.packing.ring.terms(weights)).items():
+            for packed, weight in self.packing.unpack(self.ring.terms(weights)).items():
                 values = packed + known
                 if known and packed:
                     values = tuple([values[place] for place in places])

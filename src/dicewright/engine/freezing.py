@@ -22,7 +22,7 @@ from dicewright.rules.surroundings import Surroundings, held_by
 
 _SHORT_LIST = 24
 _OVER_A_LIST = frozenset(map(type, [iter([]), reversed([])]))
-_AS_IS = OWN_KEY | {Step}
+_AS_IS = OWN_KEY | {Step, Constant}
 _COPYABLE = frozenset({"builtins", "collections", "_collections", "types", "functools", "operator"})
 _HOOKS = ("__reduce__", "__reduce_ex__", "__getstate__", "__setstate__", "__getnewargs__", "__new__", "__del__")
 _DICT_PARTS: dict[type, str] = {

@@ -193,7 +193,6 @@ class CutProgram(Program):
         super().__init__(setting, layout.size)
         self._function, self.has_several_rolls = function, layout.rolls > 1
         self.counters = layout.counters
-        self._taken: dict[int, tuple[tuple[Any, Any], Any]] = {}
         setting.shared.reads_late |= layout.reads_late
         self._given = {OURS + name: value for name, value in self._functions().items()}
         self.steps = {block: self._step_for(block) for block in layout.usages}
@@ -266,16 +265,20 @@ class CutProgram(Program):
         return self._instance(compiled, {}, own | {f"{OURS}next": self._take})
 
     def _take(self, position: Any) -> tuple[Any, Any]:
-        """`take` for a loop that cannot roll. Over constants, its results are the freezer's own, quick to freeze."""
-        known = self._taken.get(id(position))
-        if known is None:
-            if type(position) is step_functions.Looping:
-                return next(position.items, step_functions.NOTHING), position
-            if type(position) not in step_functions.OVER_CONSTANTS:
-                raise Changeable
-            slot, (item, rest) = self.setting.freezer.slot, step_functions.take(position)
-            known = self._taken[id(position)] = (_thaw(slot(item)), _thaw(slot(rest))), position
-        return known[0]
+        """`take` for a loop that cannot roll. A constant position is given as its slot, and may come as one."""
+        slot = self.setting.freezer.slot
+        if type(position) is step_functions.Looping:
+            return next(position.items, step_functions.NOTHING), position
+        held = position if type(position) in (Constant, Frozen) else slot(position)
+        if type(held) is Constant and held.onward:
+            return held.onward
+        if type(items := _thaw(held)) not in step_functions.OVER_CONSTANTS:
+            raise Changeable
+        item, rest = step_functions.take(items)
+        onward = _thaw(slot(item)), slot(rest)
+        if type(held) is Constant:
+            held.onward = onward
+        return onward
 
     def join_steps(self, because: Step | None = None) -> None:
         has_lists = bool(self.setting.freezer.lists) and not self.setting.around.chancy
@@ -305,7 +308,7 @@ class CutProgram(Program):
 
     def _join(self, block: Block, is_plain: Callable[[Block], bool], uses: Iterator[int], state: State) -> State:
         step = self.steps[block]
-        if next(uses) >= _USES_BEFORE_JOINING:
+        if next(uses) >= _USES_BEFORE_JOINING * (1 if step.with_lists else 5):
             joined = step.fastest = self._fast(block, is_plain)
             return joined(state)
         try:

@@ -24,12 +24,16 @@ MOST_MOVES = 100_000
 
 
 class Constant:
-    """There is one for each key, so that states compare and hash quickly."""
+    """There is one for each key, so that states compare and hash quickly.
 
-    __slots__ = ("value",)
+    A loop's position keeps what is `onward` from it: the next item, and the slot of the next position.
+    """
+
+    __slots__ = ("onward", "value")
 
     def __init__(self, value: Any) -> None:
         self.value = value
+        self.onward: tuple[Any, Any] | None = None
 
 
 class Group(NamedTuple):

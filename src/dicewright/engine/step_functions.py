@@ -286,7 +286,6 @@ FUNCTIONS: dict[str, Any] = {
     "max": lambda best, item: item if best is NOTHING or item > best else best,
     "min": lambda best, item: item if best is NOTHING or item < best else best,
     "found": lambda best: () if best is NOTHING else (best,),
-    "list_with": _gatherer(list, list.append),
     "sorted_with": _gatherer(list, insort),
     "set_with": _gatherer(set, set.add),
     "dict_with": _gatherer(dict, lambda items, pair: items.__setitem__(*pair)),

@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 OURS = "_dw_"
@@ -60,20 +61,24 @@ class Goto(ast.stmt):
     block: Block
 
 
+_FLAT = frozenset({Goto, ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.FunctionDef})
+_LOAD, _STORE = ast.Load(), ast.Store()
+
+
 def goto(block: Block) -> Goto:
     jump = Goto()
     jump.block = block
     return jump
 
 
-def bodies_of(statement: ast.stmt) -> Iterator[list[ast.stmt]]:
+def bodies_of(statement: ast.stmt) -> list[list[ast.stmt]]:
     """The lists of statements directly inside this one that run in the same function."""
-    if isinstance(statement, ast.FunctionDef):
-        return
-    for part in (statement, *getattr(statement, "handlers", ()), *getattr(statement, "cases", ())):
-        for name in ("body", "orelse", "finalbody"):
-            if body := getattr(part, name, None):
-                yield body
+    if type(statement) in _FLAT:
+        return []
+    if type(statement) is ast.If:
+        return [statement.body, statement.orelse] if statement.orelse else [statement.body]
+    parts = (statement, *getattr(statement, "handlers", ()), *getattr(statement, "cases", ()))
+    return [body for part in parts for name in ("body", "orelse", "finalbody") if (body := getattr(part, name, None))]
 
 
 def all_statements(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
@@ -95,16 +100,17 @@ def thread_jumps(block: Block) -> None:
                 jump.block = onward.block
 
 
+@lru_cache(maxsize=1024)
 def at(line: int) -> dict[str, Any]:
     return {"lineno": line, "end_lineno": line, "col_offset": 0, "end_col_offset": 0}
 
 
 def load(name: str, line: int) -> ast.Name:
-    return ast.Name(name, ast.Load(), **at(line))
+    return ast.Name(name, _LOAD, **at(line))
 
 
 def store(name: str, line: int) -> ast.Name:
-    return ast.Name(name, ast.Store(), **at(line))
+    return ast.Name(name, _STORE, **at(line))
 
 
 def assign(name: str, value: ast.expr) -> ast.Assign:
@@ -117,15 +123,20 @@ def assign_all(names: list[str], value: ast.expr) -> ast.Assign:
 
 
 def tuple_of(parts: list[ast.expr], line: int) -> ast.Tuple:
-    return ast.Tuple(parts, ast.Load(), **at(line))
+    return ast.Tuple(parts, _LOAD, **at(line))
 
 
 def constant(value: Any, line: int) -> ast.Constant:
     return ast.Constant(value, **at(line))
 
 
+@lru_cache(maxsize=256)
+def _parameter(name: str) -> ast.arg:
+    return ast.arg(name, **at(1))
+
+
 def definition(parameters: Iterable[str], body: list[ast.stmt]) -> ast.FunctionDef:
-    arguments = ast.arguments([], [ast.arg(name, **at(1)) for name in parameters], None, [], [], None, [])
+    arguments = ast.arguments([], list(map(_parameter, parameters)), None, [], [], None, [])
     return ast.FunctionDef(f"{OURS}function", arguments, body, [], **at(1))
 
 

@@ -78,8 +78,13 @@ def on_states(
         usage, inputs = layout.usages[block], layout.inputs(block)
         thaw = _THAW if not with_lists else _ITEMS if _is_a_last_loop(layout, block) else _LIST
         loads = [
-            line for name in inputs if name not in held for line in _loading(name, layout.slots[name], is_hot, thaw)
+            _loading(name, layout.slots[name], is_hot, "" if name in layout.positions else thaw)
+            for name in inputs
+            if name not in held
         ]
+        statements = (
+            [_advancing(block.statements[0]), *block.statements[1:]] if is_hot and block.advances else block.statements
+        )
         held = held.union(usage.bound, inputs)
         changed = held if with_lists else changed | usage.bound
 
@@ -93,10 +98,12 @@ def on_states(
             frame: list[ast.expr] = [*[_NONE] * (size - 1), load(f"{OURS}exit{len(stops)}", 1)]
             stops.append(target)
             for name in layout.usages[target].live:
-                frame[layout.slots[name]] = slot(name) if name in changed else _kept(layout.slots[name])
+                frame[layout.slots[name]] = (
+                    slot(name, name in layout.positions) if name in changed else _kept(layout.slots[name])
+                )
             return [_ending(size, frame)]
 
-        return loads + _with_exits(block.statements, leave)
+        return [*loads, *_with_exits(statements, leave)]
 
     body = _NONE_MET * with_lists + through(block, [block], set(), set())
     given = [
@@ -128,23 +135,36 @@ def _kept(slot: int) -> ast.expr:
 
 
 @lru_cache(maxsize=1024)
-def _loading(name: str, slot: int, is_hot: bool, thaw: str) -> list[ast.stmt]:
-    if is_hot:
-        return ast.parse(
-            f"{name} = {_STATE}[{slot}]\nif {_TYPE}({name}) is not {_INT}:\n"
-            f" {name} = {name}.value if {_TYPE}({name}) is {_CONSTANT} else {thaw}({name})"
-        ).body
-    return [assign(name, ours("thaw", 1, _kept(slot)))]
+def _loading(name: str, slot: int, is_hot: bool, thaw: str) -> ast.stmt:
+    """With nothing to `thaw` it, the variable holds its slot."""
+    if not thaw:
+        return assign(name, _kept(slot))
+    if not is_hot:
+        return assign(name, ours("thaw", 1, _kept(slot)))
+    return ast.parse(
+        f"if {_TYPE}({name} := {_STATE}[{slot}]) is not {_INT}:\n"
+        f" {name} = {name}.value if {_TYPE}({name}) is {_CONSTANT} else {thaw}({name})"
+    ).body[0]
+
+
+def _advancing(taking: Any) -> ast.stmt:
+    """Taking a loop's next item, with no call once its position is known."""
+    return ast.Assign(taking.targets, _onward(taking.value.args[0].id), **at(taking.lineno))
+
+
+@lru_cache(maxsize=64)
+def _onward(position: str) -> ast.expr:
+    return ast.parse(
+        f"{_TYPE}({position}) is {_CONSTANT} and {position}.onward or {OURS}next({position})", mode="eval"
+    ).body
 
 
 @lru_cache(maxsize=1024)
-def _slot(is_hot: bool, with_lists: bool, name: str) -> ast.expr:
-    if is_hot:
-        frozen = f"{_SLOT}({name}, {_MET})" if with_lists else f"{_SLOT}({name})"
-        return ast.parse(
-            f"{name} if {_TYPE}({name}) is {_INT} else {_KNOWN}({_ID}({name})) or {frozen}", mode="eval"
-        ).body
-    return ours("slot", 1, load(name, 1))
+def _slot(is_hot: bool, with_lists: bool, name: str, is_position: bool = False) -> ast.expr:
+    if not is_hot:
+        return ours("slot", 1, load(name, 1))
+    usual, frozen = _CONSTANT if is_position else _INT, f"{_SLOT}({name}, {_MET})" if with_lists else f"{_SLOT}({name})"
+    return ast.parse(f"{name} if {_TYPE}({name}) is {usual} else {_KNOWN}({_ID}({name})) or {frozen}", mode="eval").body
 
 
 @lru_cache(maxsize=64)
@@ -180,11 +200,13 @@ def _with_exits(statements: list[ast.stmt], leave: Callable[[Any], list[ast.stmt
         if isinstance(statement, Goto | ast.Return):
             found += leave(statement)
             break
-        found.append(_copied(statement, leave) if next(bodies_of(statement), None) else statement)
+        found.append(_copied(statement, leave) if bodies_of(statement) else statement)
     return found
 
 
 def _copied(node: Any, leave: Callable[[Any], list[ast.stmt]]) -> Any:
+    if type(node) is ast.If:
+        return ast.If(node.test, _with_exits(node.body, leave), _with_exits(node.orelse, leave), **at(node.lineno))
     node = copy(node)
     for name in ("body", "orelse", "finalbody"):
         if getattr(node, name, None):

@@ -345,9 +345,13 @@ class Splitter(Writer):
 
         def add(_: Block) -> None:
             item = tuple_of([node.key, node.value], line) if isinstance(node, ast.DictComp) else node.elt
-            self.emit(assign(items, ours(f"{kind}_with", line, load(items, line), self.value(item))))
+            if kind == "list":
+                append = ast.Attribute(load(items, line), "append", ast.Load(), **at(line))
+                self.emit(ast.Expr(ast.Call(append, [self.value(item)], [], **at(line)), **at(line)), Grade.ANYTHING)
+            else:
+                self.emit(assign(items, ours(f"{kind}_with", line, load(items, line), self.value(item))))
 
-        self.emit(assign(items, ours(f"{kind}_with", line)))
+        self.emit(assign(items, ast.List([], ast.Load(), **at(line)) if kind == "list" else ours(f"{kind}_with", line)))
         self._each(node, add)
         return load(items, line)
 

@@ -14,7 +14,7 @@ _METHODS = frozenset(
 )
 _ORDERINGS = (list, sorted, reversed)
 _TOOLS = (*_ORDERINGS, enumerate, zip)
-_OUR_TOOLS = frozenset(OURS + name for name in ("next", "list_with", "sorted_with", "tuple"))
+_OUR_TOOLS = frozenset(OURS + name for name in ("next", "sorted_with", "tuple"))
 
 
 def only_handles_lists(block: Block, sites: Sites) -> bool:

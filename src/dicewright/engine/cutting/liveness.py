@@ -90,7 +90,7 @@ def _after(statement: Any, given: frozenset[str], usage: Usage) -> _Given:
             captured = note(case.pattern)
             note(*filter(None, [case.guard]))
             _follow(case.body, given | captured, usage)
-    elif bodies := list(bodies_of(statement)):
+    elif bodies := bodies_of(statement):
         # Any statement in a `try`, a `with` or a `while` may be the last to run, or not run at all.
         handlers = getattr(statement, "handlers", [])
         note(*(part for part in children(statement) if not isinstance(part, ast.stmt | ast.ExceptHandler)))

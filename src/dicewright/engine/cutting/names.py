@@ -8,6 +8,11 @@ Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 _COMPREHENSIONS = frozenset({ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp})
 _SCOPES = _COMPREHENSIONS | {ast.Lambda, ast.FunctionDef}
 _USUAL: dict[type, Callable[[Any], list[Any]]] = {
+    ast.Constant: lambda node: [],
+    ast.Name: lambda node: [],
+    ast.BoolOp: lambda node: [*node.values],
+    ast.IfExp: lambda node: [node.test, node.body, node.orelse],
+    ast.Tuple: lambda node: [*node.elts],
     ast.Assign: lambda node: [*node.targets, node.value],
     ast.Attribute: lambda node: [node.value],
     ast.AugAssign: lambda node: [node.target, node.value],

@@ -118,12 +118,12 @@ class Mover:
     def settle(self, state: State) -> State:
         """The state after the steps that have just one outcome. They make no state of their own."""
         passed, known = [], self._settled
-        for _ in _HOPS:
+        for hop in _HOPS:
             step = state[-1]
             fastest = step.fastest
-            if step.with_lists or not fastest:
-                if step.branches and not fastest:
-                    break
+            if step.branches and not fastest:
+                break
+            if hop and (step.with_lists or not fastest):  # A graph remembers where its own edges lead.
                 if settled := known.get(state):
                     state = settled
                     break

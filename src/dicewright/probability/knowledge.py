@@ -22,7 +22,7 @@ T = TypeVar("T", bound=Sized)
 Rows = list[tuple[tuple[Hand, ...], int]]
 """Sorted rolls of each pool, with their weight."""
 
-_HANDS, _WEIGHT = itemgetter(0), itemgetter(1)
+_WEIGHT = itemgetter(1)
 _FEW_HANDS = 300
 _MOST_HANDS = 200_000
 _MOST_PACKED = 6
@@ -241,22 +241,20 @@ def _listed(pools: tuple[PoolTable, ...], asked: tuple[Asked, ...], earlier: tup
 
 
 @lru_cache(maxsize=64)
-def _reader(pool: PoolTable, reading: Reading) -> Callable[[Iterable[Hand]], Iterable[Any]]:
+def _reader(pool: PoolTable, reading: Reading) -> Callable[[list[Hand]], Iterable[Any]]:
     return reader(reading, pool.faces)
 
 
 def _values_on(pools: tuple[PoolTable, ...], rows: Rows, question: Asked) -> Iterable[Any]:
     rolls, reading = question
     if len(rolls) == 1:
-        return _reader(pools[rolls[0]], reading)(map(itemgetter(*rolls), map(_HANDS, rows)))
+        (roll,) = rolls
+        return _reader(pools[roll], reading)([hands[roll] for hands, _ in rows])
     return [answer(reading, *[hands[roll] for roll in rolls]) for hands, _ in rows]
 
 
 def _by_value(pools: tuple[PoolTable, ...], rows: Rows, question: Asked) -> dict[Any, Rows]:
-    groups: dict[Any, Rows] = {}
+    groups: defaultdict[Any, Rows] = defaultdict(list)
     for value, row in zip(_values_on(pools, rows, question), rows, strict=False):
-        if value in groups:
-            groups[value].append(row)
-        else:
-            groups[value] = [row]
-    return groups
+        groups[value].append(row)
+    return dict(groups)

@@ -21,9 +21,9 @@ high. Readings are plain tuples because a rule makes them anew on every replay.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache, partial
-from itertools import repeat
-from operator import itemgetter
+from functools import lru_cache, partial, reduce
+from itertools import islice
+from operator import add
 from typing import Any, NamedTuple
 
 from dicewright.basics.errors import DicewrightError
@@ -39,6 +39,7 @@ Asked = tuple[tuple[int, ...], Reading]
 
 _PLAIN = frozenset({int, str})
 _UNMARKED = _PLAIN | {tuple}
+_MANY_DICE = 30
 _DIE_BY_DIE = frozenset({"roll", "keep", "drop", "map"})
 SCORED = frozenset({"sum", "count", "between", "score"})
 
@@ -143,34 +144,37 @@ def answer(reading: Reading, hand: Hand, other: Hand = (), *more: Hand) -> Any:
     return sum(mine > their for mine, their in zip(reversed(view), reversed(theirs), strict=False))
 
 
-def reader(reading: Reading, faces: Sequence[Any]) -> Callable[[Iterable[Hand]], Iterable[Any]]:
+def reader(reading: Reading, faces: Sequence[Any]) -> Callable[[list[Hand]], Iterable[Any]]:
     """`answer`, made ready for many rolls of one pool with these faces."""
     kind, low, high, detail = reading
     if kind == "sifted":
-        return _end_reader(detail, faces) or partial(map, lru_cache(maxsize=2048)(partial(answer, reading)))
+        return partial(map, lru_cache(maxsize=2048)(_end_reader(detail, faces) or partial(answer, reading)))
     if kind not in SCORED:
         return partial(map, partial(answer, reading))
-    scores = dict(zip(faces, map(scorer(reading), faces), strict=True))
-    score, view = repeat(scores.__getitem__), itemgetter(slice(low, high))
+    score = dict(zip(faces, map(scorer(reading), faces), strict=True)).__getitem__
 
-    def totals(hands: Iterable[Hand]) -> Iterable[Any]:
-        return map(sum, map(map, score, map(view, hands)))
+    def totals(hands: list[Hand]) -> Iterable[Any]:
+        if not 0 < high - low < min(len(hands), _MANY_DICE):
+            return [sum(map(score, hand[low:high])) for hand in hands]
+        first, *others = [map(score, dice) for dice in islice(zip(*hands, strict=False), low, high)]
+        return reduce(partial(map, add), others, first)
 
-    return totals if {int}.issuperset(map(type, scores.values())) else lambda hands: map(tidy, totals(hands))
+    return totals if all(type(score(face)) is int for face in faces) else lambda hands: map(tidy, totals(hands))
 
 
-def _end_reader(sifted: Sifted, faces: Sequence[Any]) -> Callable[[Iterable[Hand]], Iterable[Any]] | None:
+def _end_reader(sifted: Sifted, faces: Sequence[Any]) -> Callable[[Hand], Any] | None:
     """For the highest or lowest die after operations that go die by die."""
     sift, kind, _ = sifted
-    if not (faces and kind in ("max", "min") and _DIE_BY_DIE.issuperset(part.operation for part in sift.every_part())):
+    if kind not in ("max", "min") or not _DIE_BY_DIE.issuperset(part.operation for part in sift.every_part()):
         return None
     becomes = {face: own for face in faces for own in sift.of(iter([(face,)]))}
-    if not {int}.issuperset(map(type, becomes.values())):
-        return None
-    ends = [None, *sorted(set(becomes.values()), reverse=kind == "min")]
-    ranks = {end: rank for rank, end in enumerate(ends)}
-    rank = repeat({face: ranks[becomes.get(face)] for face in faces}.__getitem__)
-    return lambda hands: map(ends.__getitem__, map(max, map(map, rank, hands)))
+    end = max if kind == "max" else min
+
+    def read(hand: Hand) -> Any:
+        left = [becomes[face] for face in hand if face in becomes]
+        return end(left) if left else None
+
+    return read if {int}.issuperset(map(type, becomes.values())) else None
 
 
 def _answer_sifted(sifted: Sifted, hands: Iterator[Hand]) -> Any:

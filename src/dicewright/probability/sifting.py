@@ -20,12 +20,12 @@ Counts = dict[Any, int]
 """How many dice show each face. No count is 0."""
 
 BY_COUNT: dict[str, Callable[[int], int]] = {
-    "distinct": lambda count: min(count, 1),
+    "distinct": lambda count: 1 if count else 0,
     "matched": lambda count: count if count > 1 else 0,
     "unmatched": lambda count: count if count == 1 else 0,
 }
 BY_COUNTS: dict[str, Callable[[int, int], int]] = {
-    "cancel": lambda mine, theirs: max(0, mine - theirs),
+    "cancel": lambda mine, theirs: mine - theirs if mine > theirs else 0,
     "shared": min,
     "join": lambda mine, theirs: mine + theirs,
     "among": lambda mine, theirs: mine if theirs else 0,

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from dicewright.basics.notes import note
 from dicewright.basics.text import listing, shorten
+from dicewright.rules.user_code import own_source
 
 
 class _Uses(NamedTuple):
@@ -35,7 +36,8 @@ def doubt_uses(caller: FrameType, name: str, options: tuple[Any, ...]) -> None:
 
 @lru_cache(maxsize=1024)
 def _uses(code: CodeType, line: int, offset: int, name: str) -> _Uses:
-    parents = _parents("".join(linecache.getlines(code.co_filename)), line)
+    lines, is_a_statement = linecache.getlines(code.co_filename), not code.co_name.startswith("<")
+    parents = (is_a_statement and _parents(own_source(code, lines), line)) or _parents("".join(lines), line)
     calls = [node for node in parents if isinstance(node, ast.Call) and _is_decision(node, line, name)]
     if len(calls) != 1:  # Without source, all that shows is the next instruction.
         following = next((step.opname for step in dis.get_instructions(code) if step.offset > offset), "")

@@ -209,10 +209,13 @@ class ExactValues(Values):
         elif node.decision.sides:
             if (value := self._mix(at)) is not None:
                 self._store(at, value.numerator * self._units[-1], value.denominator)
-        elif known := [worth for worth in onward if worth is not None]:
+        elif known := [worth for worth in onward if worth is not None] if None in onward else onward:
             top = max(known) if node.decision.by == "player" else min(known)
-            self._store(at, top)
-            self._take(at, [index for index, worth in enumerate(onward) if worth == top])
+            self._worths[at], self._ages[at] = top, len(self._units) - 1
+            if onward.count(top) == 1 and (index := onward.index(top)) < len(_ONLY):
+                self.best[at], self.taken[at] = _ONLY[index], index
+            else:
+                self._take(at, [index for index, worth in enumerate(onward) if worth == top])
 
     def _value_cycle(self, cycle: Cycle) -> None:
         for at in cycle.order:

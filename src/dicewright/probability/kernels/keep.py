@@ -1,6 +1,7 @@
 """The highest or lowest few dice of a pool, by the face of the last die kept."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import comb, prod
 from typing import NamedTuple
@@ -75,11 +76,18 @@ def one_die(pool: PoolTable, place: int) -> JointWeights:
     """The die at one place among like dice is at most a face exactly when no more than those after it are above."""
     ((weights, dice),) = pool.kinds
     total, after = sum(weights), dice - 1 - place
-    if after > place:
+    if dice <= _FEW_DICE:  # These weights serve every place.
+        at_most = [_binomial_totals(total - below, below, dice)[after] for below in accumulate(weights)]
+    elif after > place:
         at_most = [no_more_than(after, total - below, below, dice)[-1] for below in accumulate(weights)]
     else:
         at_most = [pool.total - no_more_than(place, below, total - below, dice)[-1] for below in accumulate(weights)]
     return {(face,): up_to - below for face, (below, up_to) in zip(pool.faces, pairwise([0, *at_most]), strict=True)}
+
+
+@lru_cache(maxsize=256)
+def _binomial_totals(hit: int, miss: int, dice: int) -> list[int]:
+    return list(accumulate([comb(dice, some) * hit**some * miss ** (dice - some) for some in range(dice + 1)]))
 
 
 def cost_of_one(pool: PoolTable, place: int) -> int:

@@ -71,8 +71,11 @@ def wins(mine: Side, theirs: Side, both: bool) -> JointWeights:
 
 def _placed(states: _States, moves: _Moves, waiting: Side, moving: Side, win: int) -> _States:
     """The side of the columns places its dice at one face. Each that loses shifts the weight by `win` bits."""
-    found = []
+    found: list[Sequence[int]] = []
     for placed, row in enumerate(states):
+        if not any(row):
+            found.append(row)
+            continue
         after, beaten = [0] * len(row), placed - waiting.skip + moving.skip
         losses = _losses(moving.skip, beaten, len(row), win) if win and beaten > moving.skip else None
         for before, weight in enumerate(row):

@@ -16,6 +16,7 @@ from typing import Any
 from flint import fmpz
 
 from dicewright.basics import limits
+from dicewright.basics.caches import BoundedCache
 from dicewright.probability.kernels.packing import JointWeights
 from dicewright.probability.kernels.sifts.falls import Falls, Lot, falls_of
 from dicewright.probability.kernels.sifts.levels import Levels
@@ -25,6 +26,9 @@ from dicewright.probability.readings import Asked, names_cards
 from dicewright.probability.work import Work
 
 _NO_WAY: Any = object()
+_MOST_WAYS = 2_000
+_LONG = 1_500
+"""From this many bits on, FLINT multiplies quicker than Python."""
 
 _Terms = dict[tuple[Any, ...], list[Any]]
 """For the readers' memories, or their summaries of a level: the fewest dice that give those, and the polynomial."""
@@ -38,18 +42,20 @@ def walk(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> JointWeights:
     levels, readers = faces.smallest(), [reader for reader in faces.readers if reader]
     starts = list(product(*(reader.starts() for reader in readers)))
     ring, work = _Polynomials(faces.lots, len(starts)), Work()
-    states: _Terms = {memories: [0, fmpz(ring.scale)] for memories in starts}
+    states: _Terms = {memories: [0, ring.number(ring.scale)] for memories in starts}
     falls_for = lru_cache(maxsize=1)(partial(falls_of, faces.lots))
+    level: _Level | None = None
     for done, (here, sorts) in enumerate(levels):
         falls = falls_for(faces.shape(sorts))
         leaves = [faces.columns(leaf, sorts, falls) for leaf in faces.leaves]
-        changes = ring.changes([reader.summaries(leaves, here, len(falls.weights)) for reader in readers], falls)
-        fewest = [dice for dice, _ in changes.values()]
-        counts = [bisect(fewest, ring.dice - used) for used, _ in states.values()]
-        steps = 2 * sum(counts) + sum(min(count, 4) for count in counts) * ring.cost
+        summaries = [reader.summaries(leaves, here, len(falls.weights)) for reader in readers]
+        if level is None or not level.is_like(falls, summaries):
+            level = _Level(readers, here, falls, summaries, ring)
+        counts = [bisect(level.fewest, ring.dice - used) for used, _ in states.values()]
+        steps = 2 * sum(counts) + sum([count if count < 4 else 4 for count in counts]) * ring.cost
         work.expect(steps * (len(levels) - done))
         work.spend(steps)
-        states = _descended(states, changes, counts, readers, here, ring)
+        states = _descended(states, counts, level, ring)
         limits.check_size(len(states), ring.length // 2)
     table: JointWeights = {}
     for memories, (_, weights) in states.items():
@@ -81,7 +87,8 @@ class _Polynomials:
         self.length = self.all_used + self.bits
         self.cost = self.length * self.length.bit_length() ** 3 // 2_000_000
         limits.check_size(100, 2 * self.length)
-        self.mask = fmpz((1 << self.bits) - 1)
+        self.number: Any = int if self.length < _LONG else fmpz
+        self.mask = self.number((1 << self.bits) - 1)
         for lot, stride in zip(lots, strides, strict=True):
             self.mask = sum([self.mask << stride * used for used in range(1, lot.size + 1)], self.mask)
 
@@ -89,31 +96,63 @@ class _Polynomials:
         """With those of the fewest dice first."""
         found: _Terms = {}
         for summary, weight, place, dice in zip(zip(*summaries, strict=True), *falls[:3], strict=True):
-            term = found.setdefault(summary, [dice, 0])
-            term[:] = min(term[0], dice), term[1] + (weight << self.bits * place)
+            if term := found.get(summary):
+                term[:] = dice if dice < term[0] else term[0], term[1] + (weight << self.bits * place)
+            else:
+                found[summary] = [dice, weight << self.bits * place]
         return {
-            summary: [dice, fmpz(own)] for summary, (dice, own) in sorted(found.items(), key=lambda pair: pair[1][0])
+            summary: [dice, self.number(own)]
+            for summary, (dice, own) in sorted(found.items(), key=lambda pair: pair[1][0])
         }
 
 
-def _descended(
-    states: _Terms, changes: _Terms, counts: list[int], readers: list[Reader], here: set[Any], ring: _Polynomials
-) -> _Terms:
-    """Each state has enough dice left for only its first `counts` of the changes."""
-    summaries, terms = list(zip(*changes, strict=True)), list(changes.values())
-    known: list[dict[Any, list[Any]]] = [{} for _ in readers]
-    onward: _Terms = {}
-    for (memories, (used, weight)), count in zip(states.items(), counts, strict=True):
-        for reader, memory, own, column in zip(readers, memories, known, summaries, strict=True):
+class _Level:
+    """What one level can do to the readers' memories. The next one often does just the same, as ranks of cards do."""
+
+    def __init__(
+        self, readers: list[Reader], here: set[Any], falls: Falls, summaries: list[list[Any]], ring: _Polynomials
+    ) -> None:
+        self._readers, self._here, self._falls, self._summaries = readers, here, falls, summaries
+        changes = ring.changes(summaries, falls)
+        self.fewest = [dice for dice, _ in changes.values()]
+        self._columns, self._terms = list(zip(*changes, strict=True)), list(changes.values())
+        self._afters: list[dict[Any, list[Any]]] = [{} for _ in readers]
+        self._ways: BoundedCache[Any, _Terms] = BoundedCache(_MOST_WAYS)
+
+    def is_like(self, falls: Falls, summaries: list[list[Any]]) -> bool:
+        """A reader with `ends` looks at the level's own faces."""
+        is_blind = not any(getattr(reader, "ends", ()) for reader in self._readers)
+        return is_blind and falls is self._falls and summaries == self._summaries
+
+    def ways_from(self, memories: tuple[Any, ...], count: int) -> _Terms:
+        """By the first `count` changes."""
+        if (ways := self._ways.get((memories, count))) is not None:
+            return ways
+        for reader, memory, own, column in zip(self._readers, memories, self._afters, self._columns, strict=True):
             afters = own.setdefault(memory, [])
-            afters += [_next(reader, memory, summary, here) for summary in column[len(afters) : count]]
-        ways: _Terms = {}
-        for after, term in zip(zip(*map(dict.__getitem__, known, memories), strict=False), terms[:count], strict=False):
-            ways[after] = [ways[after][0], ways[after][1] + term[1]] if after in ways else term
-        for after, (dice, change) in ways.items():
-            if _NO_WAY not in after and (more := weight * change & ring.mask):
-                so_far = onward.setdefault(after, [used + dice, 0])
-                so_far[:] = min(so_far[0], used + dice), so_far[1] + more
+            afters += [_next(reader, memory, summary, self._here) for summary in column[len(afters) : count]]
+        ways = {}
+        reached = zip(*map(dict.__getitem__, self._afters, memories), strict=False)
+        for after, term in zip(reached, self._terms[:count], strict=False):
+            if _NO_WAY not in after:
+                ways[after] = [ways[after][0], ways[after][1] + term[1]] if after in ways else term
+        return self._ways.keep((memories, count), ways, len(ways))
+
+
+def _descended(states: _Terms, counts: list[int], level: _Level, ring: _Polynomials) -> _Terms:
+    """Each state has enough dice left for only its first `counts` of the changes."""
+    onward: _Terms = {}
+    mask = ring.mask
+    for (memories, (used, weight)), count in zip(states.items(), counts, strict=True):
+        for after, (dice, change) in level.ways_from(memories, count).items():
+            if not (more := weight * change & mask):
+                continue
+            if so_far := onward.get(after):
+                so_far[1] += more
+                if used + dice < so_far[0]:
+                    so_far[0] = used + dice
+            else:
+                onward[after] = [used + dice, more]
     for term in onward.values() if ring.scale > 1 else ():
         term[1] //= ring.scale
     return onward

@@ -16,7 +16,7 @@ from dicewright.engine.moves import Mover, Restart, Undecided
 from dicewright.engine.programs import Setting
 from dicewright.engine.regions import Nester, ends_of
 from dicewright.engine.replay import Replay
-from dicewright.engine.shared import MOST_KEPT, Shared, Worked
+from dicewright.engine.shared import MOST_KEPT, Forgotten, Shared, Worked
 from dicewright.engine.states import BOTTOM, CUT, NEVER, Constant, State
 from dicewright.engine.whole_replay import Repeats, replayed_whole
 from dicewright.probability.odds import distribution_of
@@ -56,6 +56,8 @@ class Calculation:
                     self._check_surroundings(setting)
                 if not shared.is_outdated:
                     return found
+            except Forgotten:
+                shared.may_blur = False
             except Restart as restart:
                 if restart.uncut:
                     self._uncut[restart.call.key()[0]] = restart.uncut

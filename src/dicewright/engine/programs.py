@@ -124,7 +124,7 @@ class Program:
     """`first` is the step that a frame starts at."""
 
     first: Step
-    has_several_rolls = False
+    has_several_rolls = has_tallies = False
     counters: Collection[str] = ()
 
     def __init__(self, setting: Setting, size: int) -> None:
@@ -192,7 +192,8 @@ class CutProgram(Program):
         )
         super().__init__(setting, layout.size)
         self._function, self.has_several_rolls = function, layout.rolls > 1
-        self.counters = layout.counters
+        self.counters, self.has_tallies = layout.counters, bool(layout.sites.tallies)
+        setting.shared.has_tallies |= self.has_tallies
         setting.shared.reads_late |= layout.reads_late
         self._given = {OURS + name: value for name, value in self._functions().items()}
         self.steps = {block: self._step_for(block) for block in layout.usages}

@@ -11,7 +11,7 @@ from dicewright.basics.outcomes import show
 from dicewright.basics.text import shorten
 from dicewright.engine.cutting.blocks import Uncut
 from dicewright.engine.forks import Fork, Known
-from dicewright.engine.shared import Shared, Sighting, Worked
+from dicewright.engine.shared import Forgotten, Shared, Sighting, Worked
 from dicewright.engine.states import CUT, NEVER
 from dicewright.probability.dice import Pool
 from dicewright.probability.kernels.size import count_hands, some_hand
@@ -237,6 +237,8 @@ class Replay(BaseRunner):
             value = self.script[len(self.given)][1] if len(self.given) < len(self.script) else None
             return self._settle(value, self.known_after(known, request, value))
         knowledge, rolls, question = self.locate(request, known)
+        if knowledge.is_blurred and not knowledge.follows_from_the_rest(question):
+            self.fail(Forgotten())
         pool = knowledge.pools[question[0][0]]
         if names_cards(question[1], pool) and (rolls[1:] or count_hands(pool) > _MANY_HANDS):
             self.signal(self.on_listing)  # Steps may find that few kinds of card need naming.

@@ -51,4 +51,4 @@ def _parted(inputs: State, place: int) -> tuple[Any, Knowledge] | None:
         return None
     knowledge = form[2][0]
     rest = inputs[:place], form[1], inputs[place + 1 :]
-    return (rest, knowledge) if knowledge.asked and len(knowledge.pools) == 1 else None
+    return (rest, knowledge) if knowledge.asked and len(knowledge.pools) == 1 and not knowledge.is_blurred else None

@@ -27,6 +27,10 @@ MOST_KEPT = 20_000
 _MOST_POOLS = 500
 
 
+class Forgotten(BaseException):
+    """The rule reads more of a roll than its blurred knowledge holds."""
+
+
 class Fresh(NamedTuple):
     """A pool just rolled. `ends` is under 1 only for dice made from unfinished odds."""
 
@@ -84,6 +88,7 @@ class Shared:
         self.sightings: dict[Any, Sighting] = {}
         self.is_outdated = self.reads_late = False
         self.sorts_lazily, self.has_sorted = True, False
+        self.may_blur, self.has_tallies = not solving, False
         self.gave_up: dict[str, Place | None] = {}
         self._fresh: BoundedCache[Pool, Fresh] = BoundedCache(_MOST_POOLS)
         self._decisions: BoundedCache[Any, Decision] = BoundedCache(MOST_KEPT)
@@ -127,8 +132,12 @@ class Shared:
         return fresh
 
     def canonical(self, knowledge: Knowledge) -> Knowledge:
-        """One object for all knowledge of the same facts, in whatever order they were learnt."""
-        if not knowledge.is_canonical:
+        """One object for all knowledge of the same facts, in any order, or of the same once blurred."""
+        if self.has_tallies and self.may_blur and not knowledge.is_canonical and knowledge.is_a_tally:
+            key = knowledge.pools, frozenset(knowledge.asked), sum(knowledge.values)
+            knowledge = self._knowledge.get(key) or self._knowledge.setdefault(key, knowledge.blurred())
+            knowledge.is_canonical = True
+        elif not knowledge.is_canonical:
             facts = frozenset(zip(knowledge.asked, map(key_of, knowledge.values), strict=True))
             knowledge = self._knowledge.setdefault((knowledge.pools, facts), knowledge)
             knowledge.is_canonical = True

@@ -155,7 +155,7 @@ def _readings(name: str, dice: Roll, replay: Replay) -> Iterator[tuple[str, Any]
         return
     number = numbers[-1]
     knowledge, linked = replay.known_of(number)
-    facts = dict(zip(knowledge.asked, knowledge.values, strict=True))
+    facts = {} if knowledge.is_blurred else dict(zip(knowledge.asked, knowledge.values, strict=True))
     # What a decision saw is no fact of its own where the earlier readings left it only one value.
     sighting, place = replay.tags.get(number, (None, 0))
     for places, reading in sighting.readings if sighting else ():

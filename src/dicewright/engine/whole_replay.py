@@ -6,6 +6,7 @@ from typing import Any
 
 from dicewright.basics.identity import key_of
 from dicewright.basics.outcomes import SIMPLE, freeze
+from dicewright.engine.forks import Fork
 from dicewright.engine.moves import Undecided
 from dicewright.engine.paths import explore
 from dicewright.engine.programs import Setting
@@ -44,6 +45,12 @@ class _WholeReplay(Replay):
         self.fail(Undecided())
 
 
+def _is_a_long_tally(forks: list[Fork]) -> bool:
+    if len(forks) < 3 or not forks[-1].reading or prod([len(fork.values) for fork in forks]) <= 50 * _FEW_PATHS:
+        return False
+    return forks[-1].reading[0].is_a_tally
+
+
 def replayed_whole(setting: Setting, call: Call, on_call: Callable[[], None]) -> Worked:
     shared = setting.shared
     replay, first_path = _WholeReplay(shared, call), shared.paths
@@ -51,6 +58,13 @@ def replayed_whole(setting: Setting, call: Call, on_call: Callable[[], None]) ->
     def on_branching() -> None:
         forks = replay.forks[1:]
         if len({fork.reading[1][0] if fork.reading else fork.position for fork in forks}) == 1:
+            if (
+                shared.paths == first_path
+                and _is_a_long_tally(forks)
+                and shared.may_blur
+                and setting.program.has_tallies
+            ):
+                raise Repeats
             return
         if (paths := prod([len(fork.values) for fork in forks])) <= _FEW_PATHS:
             return

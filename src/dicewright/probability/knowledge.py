@@ -42,9 +42,21 @@ class Knowledge:
     """Rolls of `pools` on which the readings `asked` gave `values`. `weight` is the weight of all such rolls.
 
     Once listing the sorted rolls is no more work than a joint table, `rows` holds those that remain possible.
+    If it `is_blurred`, it stands for any counts with the same total, and only `follows_from_the_rest` may be read.
     """
 
-    __slots__ = ("_after", "_places", "_splits", "asked", "is_canonical", "pools", "rows", "values", "weight")
+    __slots__ = (
+        "_after",
+        "_places",
+        "_splits",
+        "asked",
+        "is_blurred",
+        "is_canonical",
+        "pools",
+        "rows",
+        "values",
+        "weight",
+    )
 
     def __init__(
         self,
@@ -53,10 +65,11 @@ class Knowledge:
         values: tuple[Any, ...],
         weight: int,
         rows: Rows | None = None,
+        is_blurred: bool = False,
     ) -> None:
         self.pools, self.asked, self.values, self.weight, self.rows = pools, asked, values, weight, rows
         self._splits: dict[Asked, Split] = {}
-        self.is_canonical = False
+        self.is_canonical, self.is_blurred = False, is_blurred
         self._places: dict[Asked, dict[Any, int]] = {}
         self._after: dict[tuple[Asked, int], Knowledge] = {}
 
@@ -73,7 +86,20 @@ class Knowledge:
         rows = None
         if self.asked and self.rows and other.rows and len(self.rows) * len(other.rows) <= _FEW_HANDS:
             rows = [(mine + theirs, a * b) for (mine, a), (theirs, b) in product(self.rows, other.rows)]
-        return Knowledge(self.pools + other.pools, self.asked + moved, self.values + other.values, weight, rows)
+        values, is_blurred = self.values + other.values, self.is_blurred or other.is_blurred
+        return Knowledge(self.pools + other.pools, self.asked + moved, values, weight, rows, is_blurred)
+
+    @property
+    def is_a_tally(self) -> bool:
+        """Whether it is two or more counts of like dice that share no face."""
+        return len(self.asked) > 1 == len(self.pools) and _shares(self.pools[0], self.asked) is not None
+
+    def blurred(self) -> "Knowledge":
+        return Knowledge(self.pools, self.asked, self.values, self.weight, None, True)
+
+    def follows_from_the_rest(self, question: Asked) -> bool:
+        """Whether it is one more such count."""
+        return len(self.pools) == 1 and _shares(self.pools[0], (*self.asked, question)) is not None
 
     def split(self, question: Asked) -> Split:
         split = self._splits.get(question)
@@ -91,7 +117,7 @@ class Knowledge:
         if known is None:
             values, weights, rows = self._splits[question]
             asked, read = (*self.asked, question), (*self.values, values[index])
-            known = Knowledge(self.pools, asked, read, weights[index], rows[index] if rows else None)
+            known = Knowledge(self.pools, asked, read, weights[index], rows[index] if rows else None, self.is_blurred)
             self._after[question, index] = known
         return known
 

@@ -11,6 +11,7 @@ from dicewright.engine.cutting.result_counters import result_counters
 from dicewright.engine.cutting.sites import Sites
 from dicewright.engine.cutting.source import tree_of
 from dicewright.engine.cutting.statements import Cutter
+from dicewright.engine.cutting.tallies import tallies_in
 from dicewright.rules.surroundings import Surroundings
 
 _RESUMES = 0x20 | 0x80 | 0x200  # The flags of generators and coroutines.
@@ -42,6 +43,7 @@ class Layout:
             self.sites = sites = Sites(function, tree, around, set(rolled))
             sites.named = {own for name in kept for own in (name, f"_{name}")}
             if not solving:  # Best play must be able to follow a real play, and to advise on the real cards.
+                sites.tallies = tallies_in(sites)
                 merge_cards(sites)
             self.counters = (
                 [name for name in result_counters(tree, sites) if name.lstrip("_") not in kept] if is_mechanic else []

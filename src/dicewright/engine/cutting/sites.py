@@ -62,7 +62,7 @@ def does_sums(node: ast.AST) -> bool:
 class Sites:
     """`rolled` are the variables that seem to hold a `Roll`, and `cells` those that an inner function shares.
 
-    `nodes` are those of the function as it was written.
+    `nodes` are those of the function as it was written. `tallies` are readings to cut at as if they were rolls.
     """
 
     def __init__(self, function: FunctionType, tree: ast.FunctionDef, around: Surroundings, rolled: set[str]) -> None:
@@ -79,6 +79,7 @@ class Sites:
         self._inner = {node.name: node for node in nodes if type(node) is ast.FunctionDef}
         self.cells, self.kept, self.counters = inner_cells, set[str](), set[str]()
         self.named: set[str] = set()
+        self.tallies: set[ast.AST] = set()
         if function.__code__.co_cellvars:
             changing = self.assigned | {name for node in nodes if type(node) is ast.Nonlocal for name in node.names}
             self.cells |= self.kept_by_inner_scopes(tree) & changing & self.variables
@@ -273,7 +274,8 @@ class Sites:
         if kind in _SIMPLE:
             return _NOTHING
         if kind is ast.Call:
-            return Facts(Grade.CHANCE, 1) if self.is_chance(node) or self.is_helper(node) else self._grade_of(node)
+            rolls = node in self.tallies or self.is_chance(node) or self.is_helper(node)
+            return Facts(Grade.CHANCE, 1) if rolls else self._grade_of(node)
         if kind is ast.Attribute or kind is ast.Subscript:
             return Facts(Grade.LOOKUP if type(node.ctx) is ast.Load else Grade.ANYTHING)
         if kind is ast.For or kind is ast.comprehension:

@@ -1,8 +1,8 @@
 """A blank is a state with most slots `KEPT`. What is worked out for it holds for every state that it came from."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
-from itertools import repeat
+from functools import lru_cache, partial
+from itertools import groupby, repeat
 from math import gcd
 from operator import is_, itemgetter
 from typing import Any
@@ -45,6 +45,26 @@ def move_to(blank: State, ends: dict[State, int], total: int, capped: Any = 0) -
     common = gcd(total, *ends.values())
     weights = tuple([weight // common for weight in ends.values()])
     return Move(-len(blank), [outcome_of(len(blank), end) for end in ends], weights, total // common, capped)
+
+
+def compiled(move: Move) -> Move:
+    """A move that replaces the whole of its states, with code of its own in place of each outcome's `pick`."""
+    runs = [
+        (_builder(-move.start, stays), list(ends))
+        for stays, ends in groupby([end for _, end in move.outcomes], key=lambda end: tuple(map(is_, end, _ALL_KEPT)))
+    ]
+    if len(runs) == 1:
+        return move._replace(at_once=partial(runs[0][0], runs[0][1]))
+    return move._replace(at_once=lambda state: [after for build, ends in runs for after in build(ends, state)])
+
+
+@lru_cache(maxsize=256)
+def _builder(span: int, stays: tuple[bool, ...]) -> Callable[[list[State], State], list[State]]:
+    before = ", ".join(f"kept{place}" for place in range(span))
+    slots = ", ".join(f"kept{place}" if stay else f"end[{place}]" for place, stay in enumerate(stays))
+    made: dict[str, Any] = {}
+    exec(f"def build(ends, state):\n {before} = state\n return [({slots}) for end in ends]", made)
+    return made["build"]  # type: ignore[no-any-return]
 
 
 def outcome_of(span: int, end: State) -> Outcome:

@@ -31,4 +31,7 @@ class Fork:
         if self.reading is None:
             return self.known
         knowledge, rolls, question = self.reading
-        return self.known | dict.fromkeys(rolls, (knowledge.after(question, self.index), rolls))
+        known, now = self.known.copy(), (knowledge.after(question, self.index), rolls)
+        for roll in rolls:
+            known[roll] = now
+        return known

@@ -62,19 +62,19 @@ class Freezer:
                 constant = self._constants[key] = self.by_identity[id(value)] = Constant(value)
         return constant
 
-    def slot_or_list(self, value: Any, met: dict[int, Any]) -> Any:
+    def slot_or_list(self, value: Any, met: list[Any]) -> Any:
         """As `slot`, but also for a list of constants, or a loop over one. `met` has the lists frozen with it."""
         items: Any
         if type(value) is list:
-            items = value
-            slot = (OWN_KEY.issuperset(map(type, value)) and self.lists.get(tuple(value))) or self._list(value)
+            items, slot = value, self._list(value)
         elif type(value) is Looping and type(value.items) in _OVER_A_LIST:
             items, slot = value.items.__reduce__()[1][0], self.slot(tuple(remaining(value.items) or ()))
         else:
             return self.slot(value)
-        if id(items) in met and items != ():
-            raise Changeable
-        met[id(items)] = items
+        for other in met:
+            if other is items and items != ():
+                raise Changeable
+        met.append(items)
         return slot
 
     def freeze(self, values: list[Any], replay: Replay, rolls: list[int] | None = None) -> State:
@@ -139,7 +139,11 @@ class Freezer:
         return None
 
     def _list(self, items: list[Any]) -> Frozen:
-        forms = tuple(items if OWN_KEY.issuperset(map(type, items)) else map(self.slot, items))
+        forms = tuple(items)
+        for item in forms:
+            if type(item) is not int:
+                forms = tuple(map(self.slot, items))
+                break
         return self.lists.get(forms) or self.lists.setdefault(forms, self._alone((thawing.as_list, forms)))
 
     def _alone(self, form: Form) -> Frozen:

@@ -67,7 +67,9 @@ class Graph:
         self.has_looked_ahead = False
         self._gainless: BoundedCache[Any, tuple[Move, Move, list[dict[int, int]]]] = BoundedCache(MOST_MOVES)
         self._reached: BoundedCache[State, int] = BoundedCache(_MOST_REACHED)
-        self._shortcuts: defaultdict[Any, Shortcuts] = defaultdict(partial(Shortcuts, mover))
+        self._shortcuts: defaultdict[Any, Shortcuts] = defaultdict(
+            partial(Shortcuts, mover, is_counted=bool(region and split))
+        )
 
     def begin(self) -> None:
         self._add(self.mover.settle(self.start))
@@ -97,10 +99,9 @@ class Graph:
         gains: Sequence[dict[int, int]] = ()
         if self.region and self.split and len(move.outcomes) > _FEW_TARGETS:
             move, gains = self._without_gains(state, move)
-        start, outcomes, weights, total, capped, decision = move
-        before, targets, find, reached = state[:start], [], self.index.get, self._reached.get
-        for pick, values in outcomes:
-            onward = before + pick(values + state)
+        total, capped, decision, at_once = move[3:]
+        targets, find, reached = [], self.index.get, self._reached.get
+        for onward in at_once(state) if at_once else move.states_after(state):
             if fastest := onward[-1].fastest:  # Most edges need just this much of `settle`.
                 try:
                     onward = fastest(onward)
@@ -124,7 +125,9 @@ class Graph:
         if len(targets) > _FEW_TARGETS and len(set(targets)) * 3 <= len(targets) * 2:
             merged = move.weights_by(targets)
             return Chance(tuple(merged), tuple(merged.values()), total, capped)
-        return tuple.__new__(Chance, (tuple(targets), weights, total, capped))  # A third quicker than `Chance(...)`.
+        return tuple.__new__(
+            Chance, (tuple(targets), move.weights, total, capped)
+        )  # A third quicker than `Chance(...)`.
 
     def _reach(self, unsettled: State) -> int:
         state = self.mover.settle(unsettled)
@@ -145,7 +148,9 @@ class Graph:
                 own = groups.setdefault(((pick, values), bool(plain)), {})
                 own[gain] = own.get(gain, 0) + weight
             joined = move._replace(
-                outcomes=[key[0] for key in groups], weights=[sum(own.values()) for own in groups.values()]
+                outcomes=[key[0] for key in groups],
+                weights=[sum(own.values()) for own in groups.values()],
+                at_once=None,
             )
             # The entry holds on to `move`, so that its id cannot pass to another.
             known = self._gainless.keep(

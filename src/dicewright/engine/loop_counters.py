@@ -4,7 +4,7 @@ Eight attacks then have nine states and not hundreds, and adding up their damage
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
 from math import lcm
@@ -70,13 +70,17 @@ def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State
         for target, weight in zip(node.targets, node.weights, strict=True):
             onward = nodes[target]
             target, gain = (onward.targets[0], onward.amount) if type(onward) is Gain else (target, none)
-            own = gains.setdefault(target, {})
+            if target not in gains:
+                gains[target] = dict(gain) if type(gain) is dict else {gain: weight}
+                continue
+            own = gains[target]
             for amount, share in gain.items() if type(gain) is dict else [(gain, weight)]:
                 own[amount] = own.get(amount, 0) + share
         over = here.total * node.total
         for target, own in gains.items():
             if len(own) <= _FEW_GAINS:
-                arriving[target] += [(here.weights, gain, weight, over) for gain, weight in own.items()]
+                for gain, weight in own.items():
+                    arriving[target].append((here.weights, gain, weight, over))
             else:
                 weights = own if here is nothing_yet else both(here, Distribution(own, node.total)).weights
                 arriving[target].append((weights, none, 1, over))
@@ -103,19 +107,19 @@ def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State
 
 
 def _together(arrivals: list[_Arrival], combine: str) -> Distribution:
-    total, weights = lcm(*[arrival[-1] for arrival in arrivals]), dict[int, int]()
+    total, none = lcm(*{arrival[3] for arrival in arrivals}), _NO_GAIN[combine]
+    weights: dict[int, int] = {}
     for before, gain, weight, over in arrivals:
-        if gain == _NO_GAIN[combine]:
-            values: Iterable[int] = before
-        elif combine == "sum":
-            values = [value + gain for value in before]
-        elif combine == "max":
-            values = [value if value > gain else gain for value in before]
-        else:
-            values = [value if value < gain else gain for value in before]
-        factor = weight * (total // over)
-        for value, share in zip(values, before.values(), strict=False):
-            weights[value] = weights.get(value, 0) + share * factor
+        factor, shift, overtaken = weight * (total // over), gain if combine == "sum" else 0, 0
+        for value, share in before.items():
+            if shift:
+                value += shift
+            elif gain != none and (value < gain if combine == "max" else value > gain):
+                overtaken += share
+                continue
+            weights[value] = weights[value] + share * factor if value in weights else share * factor
+        if overtaken:
+            weights[gain] = weights.get(gain, 0) + overtaken * factor
     limits.check_size(len(weights), total.bit_length())
     return Distribution(weights, total)
 

@@ -422,7 +422,7 @@ class _Results(dict[Any, Any]):
     """Freezes a mechanic's results. Many states end in the same few records, so those are remembered."""
 
     def __call__(self, value: Any) -> Any:
-        if type(value) is int:
+        if type(value) in SIMPLE:
             return value
         if type(value) is not dict or not SIMPLE.issuperset(kinds := tuple(map(type, value.values()))):
             return freeze(value)

@@ -240,7 +240,7 @@ class Replay(BaseRunner):
         if knowledge.is_blurred and not knowledge.follows_from_the_rest(question):
             self.fail(Forgotten())
         pool = knowledge.pools[question[0][0]]
-        if names_cards(question[1], pool) and (rolls[1:] or count_hands(pool) > _MANY_HANDS):
+        if pool.is_deck and names_cards(question[1], pool) and (rolls[1:] or count_hands(pool) > _MANY_HANDS):
             self.signal(self.on_listing)  # Steps may find that few kinds of card need naming.
         if (
             question[1][0] == "faces"
@@ -317,6 +317,8 @@ class Replay(BaseRunner):
         """The knowledge that covers the rolls read, which rolls those are, and the request in its own numbering."""
         wanted, reading = request
         knowledge, rolls = self.covering(wanted[0], known)
+        if len(rolls) == 1 and wanted == rolls:
+            return knowledge, rolls, ((0,), reading)
         for roll in wanted[1:]:
             if roll not in rolls:
                 other, theirs = self.covering(roll, known)

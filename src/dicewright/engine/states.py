@@ -131,7 +131,8 @@ class Region:
 class Move(NamedTuple):
     """Where a step can lead, with `weights` out of `total`; or, with a `decision`, one outcome for each option.
 
-    The outcomes replace a state from the slot `start` on. `capped` is as in `Odds`.
+    The outcomes replace a state from the slot `start` on. `capped` is as in `Odds`. A move that is often taken has
+    `at_once`, which gives all the states after it.
     """
 
     start: int
@@ -140,10 +141,15 @@ class Move(NamedTuple):
     total: int
     capped: Fraction | int = 0
     decision: Decision | None = None
+    at_once: Callable[[State], list[State]] | None = None
 
     def state_after(self, state: State, index: int) -> State:
         pick, values = self.outcomes[index]
         return state[: self.start] + pick(values + state)
+
+    def states_after(self, state: State) -> list[State]:
+        before = state[: self.start]
+        return [before + pick(values + state) for pick, values in self.outcomes]
 
     def weights_by(self, reached: Sequence[Any]) -> dict[Any, int]:
         """The weight of each place that is reached, given one for each outcome."""

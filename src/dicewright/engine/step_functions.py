@@ -92,6 +92,7 @@ class _Descent:
 
 
 _descent = lru_cache(maxsize=64)(_Descent)
+_facing = lru_cache(maxsize=256)(Facing)  # A value met before is frozen at once.
 
 
 OVER_CONSTANTS = frozenset({tuple, range, str, Counting, Cycling})
@@ -152,7 +153,7 @@ def _next_face(position: Facing) -> tuple[Any, Any]:
         shown = [_showing(face, *weights, count) for weights, count in zip(kinds, own, strict=True)]
         counts.append(sum(shown))
         after.append(tuple(map(sub, own, shown)))
-    return (face, *counts), Facing(descent, rank + 1, tuple(after))
+    return (face, *counts), _facing(descent, rank + 1, tuple(after))
 
 
 def _next_die(position: Sorting) -> tuple[Any, Any]:

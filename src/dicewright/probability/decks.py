@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import chain, islice, repeat
-from typing import Any
+from typing import Any, cast
 
 from dicewright.basics import limits
+from dicewright.basics.caches import BoundedCache
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import native, show
 from dicewright.basics.text import counted, shorten
@@ -144,15 +145,25 @@ class Cards(Pool):
         return isinstance(other, Cards) and self.groups == other.groups and self.deck._copies == other.deck._copies
 
     def __hash__(self) -> int:
-        return hash((self.groups, self.deck._copies))
+        if not self._hash:
+            self._hash = hash((self.groups, self.deck._copies))
+        return self._hash
 
     def __repr__(self) -> str:
         return counted(self.size, "card")
 
 
+_HANDS: BoundedCache[Any, Cards] = BoundedCache(500)
+
+
 def hand_of(deck: Deck, count: int) -> Cards:
-    hand: Cards = Cards._of(((deck._die, count),))  # type: ignore[assignment]
-    hand.deck = deck
+    """A rule draws the same hand on every path, and the same object is quick to know again."""
+    key = deck._key(), count
+    hand = _HANDS.get(key)
+    if hand is None:
+        hand = cast(Cards, Cards._of(((deck._die, count),)))
+        hand.deck = deck
+        _HANDS.keep(key, hand)
     return hand
 
 

@@ -48,7 +48,7 @@ class Pile:
             message = f"cannot draw {counted(size, 'card')} from a pile of {len(self)}"
             raise DicewrightError(message, hint="look at len(pile) first, or shuffle cards back in with pile.add(...)")
         few = self._drawn and prod(multisets(len(hand), len(self._deck)) for hand in self._drawn) <= _FEW_HANDS
-        if few or any(hand._runner.has_seen(hand._roll[0]) for hand in self._drawn):
+        if few or (self._drawn and any(hand._runner.has_seen(hand._roll[0]) for hand in self._drawn)):
             self._take_out()
         if size:
             note_draw()
@@ -96,7 +96,7 @@ class Pile:
         self._drawn = ()
 
     def __len__(self) -> int:
-        return self._deck.size - sum(map(len, self._drawn))
+        return self._deck.size - sum(map(len, self._drawn)) if self._drawn else self._deck.size
 
     def __repr__(self) -> str:
         return f"<Pile of {counted(len(self), 'card')}>"

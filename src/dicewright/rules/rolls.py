@@ -290,6 +290,8 @@ class Roll(AsTotal):
     @overload
     def __getitem__(self, index: slice) -> tuple[Any, ...]: ...
     def __getitem__(self, index: int | slice) -> Any:
+        if type(index) is int and self._low <= self._high + index < self._high and not self._pool.spreads:
+            return bare(self._read("at", self._high + index))
         if (self._pool.spreads or self._lazy) and isinstance(index, slice):
             return self._faces()[index]
         try:

@@ -126,7 +126,7 @@ def _is_a_last_loop(layout: Layout, block: Block) -> bool:
 
 # Making syntax takes longer than compiling it, so these pieces are made once and shared by every tree.
 _NONE = constant(None, 1)
-_NONE_MET: list[ast.stmt] = [assign(_MET, ast.Dict([], [], **at(1)))]
+_NONE_MET: list[ast.stmt] = [assign(_MET, ast.List([], ast.Load(), **at(1)))]
 
 
 @lru_cache(maxsize=1024)

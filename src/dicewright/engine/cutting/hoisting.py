@@ -16,6 +16,8 @@ from dicewright.engine.cutting.sites import Sites
 
 def hoisted(body: list[ast.stmt], sites: Sites, temporary: Callable[[ast.expr], str]) -> list[ast.stmt]:
     """A function's own statements, with those sums moved up. One of anything but whole numbers waits till it is due."""
+    if not any(type(node) is ast.BinOp and type(node.left) is type(node.right) is ast.Name for node in sites.nodes):
+        return body
     found: list[ast.stmt] = []
     for place, statement in enumerate(body):
         if place and sites.facts(statement).rolls:

@@ -12,6 +12,9 @@ _USUAL: dict[type, Callable[[Any], list[Any]]] = {
     ast.Name: lambda node: [],
     ast.BoolOp: lambda node: [*node.values],
     ast.IfExp: lambda node: [node.test, node.body, node.orelse],
+    ast.Expr: lambda node: [node.value],
+    ast.Return: lambda node: [node.value] if node.value else [],
+    ast.Subscript: lambda node: [node.value, node.slice],
     ast.Tuple: lambda node: [*node.elts],
     ast.Assign: lambda node: [*node.targets, node.value],
     ast.Attribute: lambda node: [node.value],
@@ -21,6 +24,7 @@ _USUAL: dict[type, Callable[[Any], list[Any]]] = {
     ast.Compare: lambda node: [node.left, *node.comparators],
     ast.If: lambda node: [node.test, *node.body, *node.orelse],
 }
+_PLAIN = {kind: parts for kind, parts in _USUAL.items() if kind not in (ast.AugAssign, ast.Constant)}
 _UNVISITED = frozenset({"ctx", "op", "ops", "type_comment", "kind"})
 
 
@@ -55,10 +59,14 @@ def names_in(*nodes: ast.AST) -> tuple[set[str], set[str]]:
     for node in pending:
         kind = type(node)
         if kind is ast.Name:
-            if type(node.ctx) is not ast.Store:
+            if type(node.ctx) is ast.Load:
                 read.add(node.id)
-            if type(node.ctx) is not ast.Load:
-                bound.add(node.id)
+                continue
+            bound.add(node.id)
+            if type(node.ctx) is ast.Del:
+                read.add(node.id)
+        elif usual := _PLAIN.get(kind):
+            pending += usual(node)
         elif kind in _SCOPES:
             pending += _outside_of(node)
             read |= captured_by(node)

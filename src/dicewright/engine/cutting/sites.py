@@ -47,7 +47,7 @@ _NOTHING, _A_READING = Facts(Grade.ARITHMETIC), Facts(Grade.CHANCE)
 
 
 def is_one_of(value: Any, these: tuple[Any, ...]) -> bool:
-    return any(value is one for one in these)
+    return id(value) in map(id, these)
 
 
 def does_sums(node: ast.AST) -> bool:
@@ -244,10 +244,10 @@ class Sites:
         facts = self._facts.get(node)
         if facts is None:
             grade, rolls = self.own_facts(node)
-            for part in () if isinstance(node, ast.Lambda | ast.FunctionDef) else children(node):
-                theirs = self.facts(part)
-                grade, rolls = max(grade, theirs.grade), rolls + theirs.rolls
-            facts = self._facts[node] = Facts(grade, rolls)
+            for part in () if type(node) is ast.Lambda or type(node) is ast.FunctionDef else children(node):
+                if (theirs := self.facts(part)) is not _NOTHING:
+                    grade, rolls = max(grade, theirs.grade), rolls + theirs.rolls
+            facts = self._facts[node] = Facts(grade, rolls) if grade or rolls else _NOTHING
         return facts
 
     def changes_things(self, node: ast.expr) -> bool:

@@ -4,6 +4,7 @@ import ast
 from copy import copy
 from typing import Any, NamedTuple
 
+from dicewright.basics.outcomes import SIMPLE
 from dicewright.engine.cutting.blocks import (
     BACK,
     OURS,
@@ -248,7 +249,8 @@ class Cutter(Splitter):
     def _returning(self, value: ast.expr) -> ast.Return:
         if self._restarts(value):
             raise Uncut("again() is not simply returned there", value.lineno)
-        return ast.Return(ours("result", value.lineno, value) if self._is_mechanic else value, **at(value.lineno))
+        is_checked = self._is_mechanic and not (isinstance(value, ast.Constant) and type(value.value) in SIMPLE)
+        return ast.Return(ours("result", value.lineno, value) if is_checked else value, **at(value.lineno))
 
     def _is_again(self, node: Any) -> bool:
         return self._is_mechanic and type(node) is ast.Call and self.sites.resolve(node.func) is again

@@ -54,6 +54,8 @@ def needs_sifting(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> bool:
 
 
 def plan(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> Plan:
+    if listing.is_of_few_hands(pools, asked):
+        return Plan(listing.every_hand, listing.cost, (pools[0],), 1)
     if needs_sifting(pools, asked):
         return Plan(sifts.walk, sifts.cost, (pools, asked), 1)  # It checks its own size as it goes.
     if any(reading[0] == "spread" for _, reading in asked):

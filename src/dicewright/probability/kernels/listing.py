@@ -1,24 +1,35 @@
 """Every sorted roll of a pool: the smallest table there is when a rule looks at all its dice."""
 
+from collections.abc import Sequence
 from math import comb
 
 from dicewright.probability.kernels.packing import JointWeights
 from dicewright.probability.kernels.size import count_hands
 from dicewright.probability.pool_table import PoolTable
-from dicewright.probability.readings import Hand
+from dicewright.probability.readings import Asked, Hand
+
+_FEW_CARDS = 20_000
 
 
 def every_hand(pool: PoolTable) -> JointWeights:
-    """Each sorted roll of a pool of one kind of die, with the weight of all its arrangements."""
+    """Each sorted roll of a pool of one kind of die, or hand of cards, with the weight of all its arrangements."""
     ((weights, dice),) = pool.kinds
     by_size: list[list[tuple[Hand, int]]] = [[((), 1)], *([] for _ in range(dice))]
     for face, weight in zip(pool.faces, weights, strict=True):
         for size in range(dice, dice - 1 if face is pool.faces[-1] else 0, -1):
             for some in range(1, size + 1):
-                if shorter := by_size[size - some]:
-                    run, ways = (face,) * some, comb(size, some) * weight**some
+                ways = comb(weight, some) if pool.is_deck else comb(size, some) * weight**some
+                if ways and (shorter := by_size[size - some]):
+                    run = (face,) * some
                     by_size[size] += [(hand + run, so_far * ways) for hand, so_far in shorter]
     return {(hand,): weight for hand, weight in by_size[dice]}
+
+
+def is_of_few_hands(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> bool:
+    """Whether all that is asked is the cards of one hand, which can be only a few."""
+    pool = pools[0]
+    is_whole = len(pools) == 1 and list(asked) == [((0,), ("faces", 0, pool.size, None))]
+    return pool.is_deck and is_whole and pool.size > 0 and count_hands(pool) * pool.size <= _FEW_CARDS
 
 
 def cost(pool: PoolTable) -> int:

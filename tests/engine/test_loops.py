@@ -10,10 +10,10 @@ from typing import NamedTuple
 import pytest
 from generated_programs import loaded
 
-from dicewright import DicewrightError, Die, LimitError, again, choose, d, load, mechanic, roll
+from dicewright import Deck, DicewrightError, Die, LimitError, again, choose, d, load, mechanic, roll
 from dicewright.basics import limits
 from dicewright.basics.progress import listening
-from dicewright.engine import calculation, exact_odds
+from dicewright.engine import calculation, exact_odds, growing
 
 
 def paths_for(rule):
@@ -214,6 +214,23 @@ def repeats_with_a_history(_seen=()):
     return again(_seen=(*_seen, roll(d(6)).sum())) if len(_seen) < 20 else sum(_seen)
 
 
+def keeps_four_totals():
+    gold = fame = wood = stone = 0
+    for _ in range(30):
+        gold += roll(d(10)).sum()
+        fame += roll(d(10)).sum()
+        wood += roll(d(10)).sum()
+        stone += roll(d(10)).sum()
+    return gold * fame > wood * stone
+
+
+def keeps_every_card():
+    pile, hand = Deck([(rank, suit) for rank in range(13) for suit in "cdhs"]).shuffled(), []
+    for _ in range(7):
+        hand.append(pile.draw())
+    return len(dict(hand))
+
+
 @pytest.mark.parametrize(
     ("rule", "line", "words"),
     [
@@ -221,6 +238,8 @@ def repeats_with_a_history(_seen=()):
         (keeps_a_history, "history.append", "differ in history; keep only"),
         (keeps_a_generator, "faces = ", "faces holds a generator"),
         (repeats_with_a_history, "again(", "differ in _seen"),
+        (keeps_four_totals, "+= roll", "differ in (fame|wood|stone), "),
+        (keeps_every_card, "pile.draw()", "differ in (hand and pile|pile and hand)"),
     ],
 )
 def test_a_rule_that_is_too_big_says_where_and_why_before_much_work(rule, line, words):
@@ -250,6 +269,36 @@ def test_a_runaway_is_refused_before_its_graph_is_large(monkeypatch):
         with pytest.raises(LimitError, match=r"(?s)still going.*gold"):
             rule.using(has_a_choice=False).odds()
     assert max(told) < 60_000
+
+
+def test_two_endless_counters_are_both_named_from_one_graph(monkeypatch):
+    monkeypatch.setattr(limits, "SOLVED_DEPTH", 3_000)
+    monkeypatch.setattr(growing, "_FIRST_LOOK", 1_000)
+    dives, runs_away = [], growing.runs_away
+    monkeypatch.setattr(growing, "runs_away", lambda *given: dives.append(given) or runs_away(*given))
+
+    def rule():
+        gold = fame = 0
+        while choose("go", [True, False]):
+            gold += roll(d(2)).sum()
+            fame += roll(d(3)).sum()
+        return gold + fame
+
+    with pytest.raises(DicewrightError, match=r"(?s)without end.*gold keeps growing.*differ in fame"):
+        mechanic(rule).solve(maximize="value")
+    assert len(dives) == 1
+
+
+def test_an_endless_game_with_no_source_is_refused_before_much_work():
+    text = """@mechanic
+def rule(gold: int = 0):
+    while choose("go", [True, False]) and roll(d(6)).sum() > 1:
+        gold += roll(d(3)).sum()
+    return gold"""
+    told = [0]
+    with pytest.raises(LimitError, match="replayed whole"), listening(lambda what, done, total: told.append(done)):
+        loaded(text, with_source=False).solve(maximize="value")
+    assert max(told) < 5_000
 
 
 def test_a_large_rule_that_does_merge_is_not_refused():

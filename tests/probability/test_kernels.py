@@ -14,7 +14,8 @@ from dicewright.probability.kernels import joint, packing, single
 from dicewright.probability.kernels.packing import Packing
 from dicewright.probability.kernels.walk import walk
 from dicewright.probability.pool_table import PoolTable
-from dicewright.probability.readings import answer
+from dicewright.probability.readings import answer, reader
+from dicewright.probability.sifting import ROLL, Sift, Sifted, Wanted
 
 FACES = st.one_of(st.integers(-2, 6), st.sampled_from([Fraction(1, 2), Fraction(3, 2), 10**9]))
 DIE = st.one_of(
@@ -133,3 +134,35 @@ def test_kernels_for_the_top_dice_and_for_one_die_agree_with_the_walk(die, dice,
         packing = Packing(pools, asked)
         packing.choose_ring(100, pools[0].bits)
         assert joint(pools, asked) == walk(pools, asked, packing)
+
+
+@given(st.integers(1, 12), st.integers(1, 3), st.integers(1, 25), st.data())
+def test_kernels_for_fair_dice_agree_with_the_walk(sides, weight, dice, data):
+    pools = [PoolTable([(dict.fromkeys(range(2, 2 + sides), weight), dice)])]
+    keep = data.draw(st.integers(1, dice))
+    for reading in ("sum", 0, dice, None), ("sum", dice - keep, dice, None), ("sum", 0, keep, None):
+        asked = [((0,), reading)]
+        packing = Packing(pools, asked)
+        packing.choose_ring(100, pools[0].bits)
+        assert joint(pools, asked) == walk(pools, asked, packing)
+
+
+@pytest.mark.parametrize("dice", [51, 60])
+def test_one_die_of_a_large_pool_agrees_with_the_walk(dice):
+    pools = [PoolTable([({1: 2, 2: 1, 5: 3}, dice)])]
+    for place in (1, 20, 40):
+        asked = [((0,), ("at", 0, dice, place))]
+        packing = Packing(pools, asked)
+        packing.choose_ring(100, pools[0].bits)
+        assert joint(pools, asked) == walk(pools, asked, packing)
+
+
+@given(DIE, st.integers(1, 4), st.data())
+def test_many_rolls_are_read_as_each_one_is(die, dice, data):
+    pool = PoolTable([(die, dice)])
+    hands = list(every_roll([(die, dice)]))
+    kept = Sift(data.draw(st.sampled_from(["keep", "drop"])), (ROLL,), Wanted(None, data.draw(FACES)))
+    folded = Sift("map", (kept,), tuple((face, abs(face - 3)) for face in die))
+    ends = [("sifted", 0, 0, Sifted(sift, kind)) for sift in (kept, folded) for kind in ("max", "min")]
+    for reading in data.draw(readings([dice], ALL[:-1]))[1], *ends:
+        assert list(reader(reading, pool.faces)(hands)) == [answer(reading, hand) for hand in hands]

@@ -63,7 +63,7 @@ def _lines(call: Call, calculation: Calculation) -> Lines:
         if calculation.shared.spent > budget + _SHORT_SEARCH:
             raise LimitError("the odds are endless without the counter too")
 
-    with suppress(LimitError), listening(stop):
+    with suppress(DicewrightError), listening(stop):
         for _, graph in counted_graphs(calculation, call):
             if not any(type(node) is End and node.state[-1] is CUT for node in graph.nodes):
                 steps = list(map(as_chance, graph.nodes))

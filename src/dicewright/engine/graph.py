@@ -13,6 +13,7 @@ from dicewright.probability.chains import Chance
 from dicewright.rules.decisions import Decision
 
 _FEW_TARGETS = 6
+_LIST_COST = 6
 _MOST_REACHED = 10_000
 
 
@@ -119,7 +120,7 @@ class Graph:
                 self.states.append(state)
                 targets[place] = len(self.nodes) - 1
         self.edges += len(targets)
-        self.mover.shared.spent += 2 + len(targets)
+        self.mover.shared.spent += 2 + len(targets) * (_LIST_COST if state[-1].with_lists else 1)
         if decision:
             return tuple.__new__(Choice, (tuple(targets), decision, state))
         if len(targets) > _FEW_TARGETS and len(set(targets)) * 3 <= len(targets) * 2:

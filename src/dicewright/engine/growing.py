@@ -21,6 +21,13 @@ _WORTH_JOINING = 600
 _BATCH = 500
 
 
+class TwoGrow(Exception):
+    """The counter that a graph keeps out grows for ever, and so does another variable, so no graph would be finite."""
+
+    def __init__(self, error: DicewrightError) -> None:
+        self.error = error
+
+
 class Grower:
     """`graphs` are those being grown, the innermost last."""
 
@@ -72,8 +79,9 @@ def _grow(graph: Graph, is_endless: bool) -> None:
         if shared.spent - start > next_look and not shared.sampler:
             if next_look == _FIRST_LOOK or len(graph.nodes) > graph.done * _STILL_SPREADING:
                 look_ahead(graph)
-            if next_look == _FIRST_LOOK and not is_endless and (last := runs_away(graph, deepest)):
-                raise _endless(graph, crowd_of(last), deepest)
+            if next_look == _FIRST_LOOK and not is_endless and (play := runs_away(graph, deepest)):
+                error = _endless(graph, crowd_of(play.last), deepest)
+                raise TwoGrow(error) if play.counter_grows and graph.whole else error
             next_look = 6 * (shared.spent - start)
             progress.blame(crowd_in(graph).text)
         progress.tell("states", graph.done)

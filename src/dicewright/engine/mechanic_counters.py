@@ -13,6 +13,7 @@ from dicewright.basics.outcomes import Number, is_number
 from dicewright.basics.unknown import NotLinear, Unknown
 from dicewright.engine.calculation import Calculation, result_in
 from dicewright.engine.graph import Choice, End, Gain, Graph
+from dicewright.engine.growing import TwoGrow
 from dicewright.engine.programs import CutProgram
 from dicewright.engine.states import BOTTOM, KEPT, Constant, Frozen, State
 from dicewright.engine.thawing import as_roll
@@ -28,6 +29,9 @@ def counted_graphs(calculation: Calculation, call: Call) -> Iterator[tuple[str, 
     for name in calculation.setting(call).program.counters:
         try:
             yield name, calculation.until_done(partial(_graph, calculation, call, name))
+        except TwoGrow as both:
+            both.error.hint = f"{name.lstrip('_')} keeps growing, and {both.error.hint}"
+            raise both.error from None
         except LimitError:
             raise
         except (NotLinear, DicewrightError):

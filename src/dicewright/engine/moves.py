@@ -42,6 +42,7 @@ HOPS = 12
 _HOPS = range(HOPS)
 _MOST_SETTLED = 30_000
 _MOVE_COST = 25
+_THAWING_COST = 30
 _MANY_INPUTS = 50
 _CHECKED_FIRST, _CHECKED_EVERY = 3, 64
 
@@ -228,6 +229,7 @@ class Mover:
                 return tape
 
         replay = self._explored(blank, run, script)
+        shared.spent += len(replay.tally.weights) * (_THAWING_COST * (Frozen in map(type, blank)) + 8 * len(script))
         states = (end for end in (blank, *replay.tally.weights) if type(end) is tuple)
         if step.fast and any(type(slot) is Frozen for state in states for slot in state):
             step.fast = step.fastest = None

@@ -10,6 +10,7 @@ from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
 from dicewright.engine.forks import Fork
 from dicewright.engine.replay import Interrupt, Replay
+from dicewright.rules.decisions import Decision
 from dicewright.rules.runner import current
 from dicewright.rules.surroundings import random_state
 
@@ -36,7 +37,9 @@ def explore(replay: Replay, run: Run, *, chancy: bool, on_branching: Callable[[]
         nonlocal looked_ahead
         if on_branching:
             on_branching()
-        if not looked_ahead and len(forks) > (_DEEP if shared.paths - first_path < _MANY_PATHS else 2):
+        if not looked_ahead and (
+            len(forks) > (_DEEP if shared.paths - first_path < _MANY_PATHS else 2) or len(replay.script) > _DEEP
+        ):
             looked_ahead = True
             if shared.probes < _MOST_PROBES:
                 shared.probes += 1
@@ -121,14 +124,20 @@ def _probe(parent: Replay, run: Run, random: Random, habits: dict[Any, int], per
     replay.is_cut = parent.is_cut
     times: dict[Any, int] = {}
 
+    def habit(shape: Any, answers: int) -> int:
+        times[shape] = times.get(shape, -1) + 1
+        return habits.setdefault((shape, times[shape] % period), random.randrange(answers))
+
     def on_fork() -> None:
         fork = replay.forks[-1]
-        shape = _shape(fork)
-        times[shape] = times.get(shape, -1) + 1
-        fork.index = habits.setdefault((shape, times[shape] % period), random.randrange(len(fork.values)))
+        fork.index = habit(_shape(fork), len(fork.values))
         _check_depth(replay)
 
-    replay.on_fork = on_fork
+    def guess(decision: Decision) -> Any:
+        shape = decision.name, len(decision.options)
+        return decision.options[habit(shape, len(decision.options))]
+
+    replay.on_fork, replay.guess = on_fork, guess
     token = current.set(replay)
     try:
         run(replay)

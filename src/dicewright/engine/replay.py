@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import takewhile
 from typing import Any, NoReturn
 
 from dicewright.basics import limits
@@ -32,6 +33,7 @@ Tape = tuple[tuple[str | None, Any], ...]
 
 _PIN_CHECKS = 200
 _MANY_HANDS = 5_000
+_MANY_CARDS = 8
 
 
 class Interrupt(BaseException):
@@ -49,7 +51,8 @@ class Replay(BaseRunner):
     """The requests of the current path are in `asked`, and their answers in `given`.
 
     A run first gets the recorded answers; past them, each request opens a fork and takes its first branch. A step
-    that goes on from a decision has a `script`, which settles the requests up to there.
+    that goes on from a decision has a `script`, which settles the requests up to there. Only a probe has a
+    `guess`, and goes on through later decisions.
 
     A roll is known by the place of its request, or by a negative number if it was on the table before the step.
     `tags` has the rolls that a decision has seen, and `alone` those that only one variable can reach.
@@ -71,6 +74,7 @@ class Replay(BaseRunner):
         self.is_cut = False
         self.context: Callable[[], list[str]] = self.changed_arguments
         self.on_fork: Callable[[], None] | None = None
+        self.guess: Callable[[Decision], Any] | None = None
         self.on_call: Callable[[], None] | None = None
         self.on_listing: Callable[[], None] | None = shared.look_ahead
 
@@ -192,7 +196,8 @@ class Replay(BaseRunner):
 
     def wait_for(self, subject: Decision | Call, request: Any) -> Any:
         """Best play must go on from here in every way, after it has seen the dice."""
-        self.look([roll for roll in self.own_rolls() if roll not in self.tags], getattr(subject, "name", None))
+        earlier = takewhile(lambda at: at not in self.tags, range(self.at - 1, -1, -1))
+        self.look([at for at in earlier if isinstance(self.asked[at], Pool)][::-1], getattr(subject, "name", None))
         if self.at < len(self.given):
             return self._replayed(request)
         self.at += 1
@@ -202,6 +207,8 @@ class Replay(BaseRunner):
     def decided(self, subject: Decision | Call, request: Any) -> Any:
         if len(self.given) > limits.BRANCHINGS:
             self.fail(self.too_many("branchings in one run of a rule", "more", limits.BRANCHINGS))
+        if len(self.given) >= len(self.script) and self.guess and isinstance(subject, Decision):
+            return self.guess(subject)
         if len(self.given) >= len(self.script):
             self.fail(Pause(subject, self.tape() + ((self.label(request), None),) * isinstance(subject, Call)))
         return self.script[len(self.given)][1]
@@ -254,6 +261,10 @@ class Replay(BaseRunner):
         values, weights, _ = knowledge.split(question)
         if len(values) == 1:
             return values[0]
+        if self.shared.sampler and pool.is_deck and len(values) > _MANY_CARDS and len(rolls) == 1 and not self.tags:
+            index = self.shared.sampler.randrange(len(values))
+            self.shared.sampled *= len(values)
+            return self._settle(values[index], known | {rolls[0]: (knowledge.after(question, index), rolls)})
         if self.tags:
             self._want_seen(request, known)
         base, total = self.chance()

@@ -65,8 +65,8 @@ class Sighting:
 class Shared:
     """`work_out` gives a called mechanic's results, or None if best play has a decision to take in it.
 
-    `spent` is the work so far, in about microseconds. While there is a `sampler`, a roll with very many hands shows
-    just one of them, and `sampled` is multiplied by their number.
+    `spent` is the work so far, in about microseconds. While there is a `sampler`, a roll with very many hands, or a
+    draw with many, shows just one of them, and `sampled` is multiplied by their number.
     """
 
     def __init__(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import chain, islice, repeat
+from itertools import chain, compress, islice, repeat
 from typing import Any, cast
 
 from dicewright.basics import limits
@@ -140,6 +140,11 @@ class Cards(Pool):
     @property
     def copies(self) -> dict[Any, int]:
         return {card: copies for card, copies in zip(self.deck._cards, self.deck._copies, strict=True) if copies}
+
+    def keys_of_cards(self) -> tuple[Any, ...]:
+        """For those in `copies`. The deck's die has them, so they are not worked out again at each draw."""
+        identity: Any = self.deck._die._identity
+        return tuple(compress(identity[0], self.deck._copies))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Cards) and self.groups == other.groups and self.deck._copies == other.deck._copies

@@ -21,10 +21,13 @@ class PoolTable:
     `kinds` pairs each distinct list of weights, one weight per face, with the number of such dice.
     """
 
-    def __init__(self, dice: Iterable[tuple[Mapping[Any, int], int]], *, is_deck: bool = False) -> None:
+    def __init__(
+        self, dice: Iterable[tuple[Mapping[Any, int], int]], *, is_deck: bool = False, keys: Any = None
+    ) -> None:
         """`dice` gives each die as a mapping from face to weight, with how many there are of it.
 
-        For a hand of cards, which `is_deck`, the weights are the copies of each card.
+        For a hand of cards, which `is_deck`, the weights are the copies of each card. `keys` are those of the
+        faces, if they are known already.
         """
         self.is_deck = is_deck
         present = [(die, count) for die, count in dice if count]
@@ -34,18 +37,18 @@ class PoolTable:
         self.faces = tuple(sorted(faces) if self.numeric else faces)
         counts: dict[tuple[int, ...], int] = {}
         for die, count in present:
-            weights = tuple(die.get(face, 0) for face in self.faces)
+            weights = tuple([die.get(face, 0) for face in self.faces])
             counts[weights] = counts.get(weights, 0) + count
         self.kinds = tuple(counts.items())
         self.size = sum(counts.values())
         self.bits = sum((sum(weights) - 1).bit_length() * count for weights, count in self.kinds)
-        self._identity = keys_of(self.faces), self.kinds, is_deck
+        self._identity = keys or keys_of(self.faces), self.kinds, is_deck
         self._hash = hash(self._identity)
 
     @classmethod
     def of(cls, pool: _Pool, depth: int | None = None) -> "PoolTable":
         if copies := getattr(pool, "copies", None):
-            return cls([(copies, pool.groups[0][1])], is_deck=True)
+            return cls([(copies, pool.groups[0][1])], is_deck=True, keys=pool.keys_of_cards())  # type: ignore[attr-defined]
         return cls((faces_of(die, depth).weights, count) for die, count in pool.groups if count)
 
     @cached_property

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from dicewright.basics.notes import note
 from dicewright.basics.text import listing, shorten
-from dicewright.rules.user_code import own_source
 
 
 class _Uses(NamedTuple):
@@ -36,8 +35,8 @@ def doubt_uses(caller: FrameType, name: str, options: tuple[Any, ...]) -> None:
 
 @lru_cache(maxsize=1024)
 def _uses(code: CodeType, line: int, offset: int, name: str) -> _Uses:
-    lines, is_a_statement = linecache.getlines(code.co_filename), not code.co_name.startswith("<")
-    parents = (is_a_statement and _parents(own_source(code, lines), line)) or _parents("".join(lines), line)
+    lines = linecache.getlines(code.co_filename)
+    parents = _parents(_definition_at(lines, line), line) or _parents("".join(lines), line)
     calls = [node for node in parents if isinstance(node, ast.Call) and _is_decision(node, line, name)]
     if len(calls) != 1:  # Without source, all that shows is the next instruction.
         following = next((step.opname for step in dis.get_instructions(code) if step.offset > offset), "")
@@ -47,6 +46,15 @@ def _uses(code: CodeType, line: int, offset: int, name: str) -> _Uses:
     compared = [value for place in places for value in _compared_with(place, parents[place])]
     strangers = [value for value in compared if isinstance(offered, list | tuple) and value not in offered]
     return _Uses(any(_is_condition(place, parents) for place in places), tuple(strangers))
+
+
+def _definition_at(lines: list[str], line: int) -> str:
+    """The outermost function or class there, by its indents. Parsing a whole file takes longer than most rules do."""
+    outermost = [at for at, text in enumerate(lines) if text[:1].isidentifier() or text[:1] == "@"]
+    first = max((at for at in outermost if at < line), default=0)
+    if not "".join(lines[first : first + 1]).startswith(("def ", "class ")):
+        return ""
+    return "\n" * first + "".join(lines[first : min((at for at in outermost if at >= line), default=len(lines))])
 
 
 def _parents(source: str, line: int) -> dict[ast.AST, ast.AST]:

@@ -3,7 +3,6 @@
 import linecache
 import os
 import sys
-from collections.abc import Sequence
 from types import CodeType, FrameType
 from typing import Any
 
@@ -38,14 +37,6 @@ def hint_for(error: BaseException, otherwise: str) -> str:
         return getattr(type(error.obj), "_how_to_use", otherwise)
     said = str(error) if isinstance(error, TypeError) else ""
     return next((hint for words, hint in _SLIPS.items() if words in said), otherwise)
-
-
-def own_source(code: CodeType, lines: Sequence[str]) -> str:
-    """A function's lines of its file, at their true numbers. Parsing all of it takes longer than most rules do."""
-    last = max((line for _, line, _, _ in code.co_positions() if line), default=code.co_firstlineno)
-    own = "".join(lines[code.co_firstlineno - 1 : last])
-    opening = "if 1:\n" * own[:1].isspace()
-    return "\n" * (code.co_firstlineno - 1 - bool(opening)) + opening + own
 
 
 def place_of(error: BaseException) -> Place | None:

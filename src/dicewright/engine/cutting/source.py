@@ -11,7 +11,7 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from dicewright.engine.cutting.blocks import OURS, at, definition
-from dicewright.rules.user_code import SOURCE, own_source
+from dicewright.rules.user_code import SOURCE
 
 _COMPARED = ("co_code", "co_names", "co_varnames", "co_freevars", "co_cellvars", "co_argcount", "co_exceptiontable")
 
@@ -20,7 +20,10 @@ def tree_of(function: FunctionType) -> ast.FunctionDef | None:
     """A tree of the caller's own, with true line numbers. A lambda becomes a `def`."""
     code = function.__code__
     lines = function.__globals__.get(SOURCE) or linecache.getlines(code.co_filename, function.__globals__)
-    for text in (own_source(code, lines), "".join(lines)):
+    own = "".join(lines[code.co_firstlineno - 1 : _last_line(code)])
+    opening = "if 1:\n" * own[:1].isspace()
+    # Parsing the whole file takes longer than most rules do, so its own lines are tried first.
+    for text in ("\n" * (code.co_firstlineno - 1 - bool(opening)) + opening + own, "".join(lines)):
         try:
             with warnings.catch_warnings(action="ignore"):
                 module = ast.parse(text)
@@ -42,6 +45,10 @@ def compiled(statements: list[ast.stmt], like: CodeType, *, depth: int) -> CodeT
     for _ in range(depth):
         code = [constant for constant in code.co_consts if isinstance(constant, CodeType)][-1]
     return code
+
+
+def _last_line(code: CodeType) -> int:
+    return max((last for _, last, _, _ in code.co_positions() if last), default=code.co_firstlineno)
 
 
 def _candidates(module: ast.Module, code: CodeType) -> Iterator[ast.FunctionDef | ast.Lambda]:

@@ -1,0 +1,107 @@
+"""Steps that handle short lists are joined to plain ones, and must still do just what Python does with those lists."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+from generated_programs import Plainly, TooLarge, indented, loaded
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from dicewright.engine import freezing, growing, moves, programs, whole_replay
+
+pytestmark = pytest.mark.filterwarnings("ignore::dicewright.basics.notes.RuleWarning")
+
+CHANGES = [
+    "{a}.append(n)",
+    "{a}.append(n == 1)",
+    "{a}[0] += n",
+    "{a}.reverse()",
+    "{a}.sort()",
+    "{a} += [n]",
+    "{a} = {b}",
+    "{a} = {b}[:]",
+    "{a} = {b} if n > 1 else [n]",
+    "{a} = [n, *(face for face in {b} if face >= n)]",
+    "if len({a}) > 1: {a}.remove(max({a}))",
+    "n += {a}[-1]",
+    "n += {a} is {b}",
+    "for face in {a}: n += face",
+    "{a} = [{b}[0]] * (30 if n > 2 else 1)",
+    "{a}.append(TABLE[n % 2])",
+]
+ROLLS = [
+    ["n = roll(d(2)).sum()"],
+    ["n = roll(d(3)).sum()"],
+    ['n += choose("more", [0, 1])'],
+    ["{a} = [roll(d(2)).sum() + face for face in {b}[:2]]"],
+    ["zs = {a}[:2]", "for face in zs:", "    n += face * roll(d(2)).sum()"],
+    ["for face in reversed({a}):", "    {b}[0] += roll(d(2)).sum()", "    n += face", "    if n > 2: break"],
+    ["n = grow({a}, n)"],
+]
+HELPER = """\
+TABLE = [1, 2]
+
+def grow(items, n):
+    items.append(roll(d(2)).sum())
+    return n + items[0]
+
+"""
+
+
+@pytest.fixture(autouse=True)
+def joined_at_once(monkeypatch):
+    monkeypatch.setattr(whole_replay, "_FEW_PATHS", 0)
+    monkeypatch.setattr(growing, "_WORTH_JOINING", 0)
+    monkeypatch.setattr(moves, "_MANY_INPUTS", 0)
+    monkeypatch.setattr(programs, "_USES_BEFORE_JOINING", 0)
+
+
+def program(random):
+    def lines(*forms):
+        a, b = random.choice(["xs", "ys"]), random.choice(["xs", "ys"])
+        return [form.format(a=a, b=b) for form in forms]
+
+    def stage():
+        changes = random.choices(CHANGES, k=random.randint(1, 3))
+        return [*lines(*random.choice(ROLLS)), *(line for change in changes for line in lines(change))]
+
+    result = "n + 3 * xs[0] + 7 * sum(ys) + 20 * len(xs) + 50 * isinstance(ys[-1], bool)"
+    body = ["xs, ys, n = [1], [2, 1], 0", *stage(), "for _ in range(2):", *indented(stage()), *stage()]
+    return HELPER + "\n".join(["@mechanic", "def rule():", *indented([*body, f"return {result}"]), ""])
+
+
+def check(seed):
+    text = program(Random(seed))
+    with suppress(TooLarge):
+        plainly, rule = Plainly(text), loaded(text)
+        assert dict(rule.odds()) == plainly.odds(), text
+        assert rule.solve(maximize="value").value == plainly.optimum(), text
+
+
+@settings(max_examples=100)
+@given(st.integers(0, 10**6))
+def test_joined_steps_agree_with_every_history(seed):
+    check(seed)
+
+
+def two_names_for_one_list_are_two_lists(patch):
+    frozen = freezing.Freezer.slot_or_list
+    patch.setattr(freezing.Freezer, "slot_or_list", lambda self, value, met: frozen(self, value, []))
+
+
+def true_and_one_are_one_item(patch):
+    frozen = freezing.Freezer.slot_or_list
+
+    def careless(self, value, met):
+        slot = frozen(self, value, met)
+        return (type(value) is list and self.lists.get(tuple(value))) or slot
+
+    patch.setattr(freezing.Freezer, "slot_or_list", careless)
+
+
+@pytest.mark.parametrize("plant", [two_names_for_one_list_are_two_lists, true_and_one_are_one_item])
+def test_a_planted_fault_is_caught(plant, monkeypatch):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError):
+        list(map(check, range(200)))

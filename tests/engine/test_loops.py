@@ -158,6 +158,22 @@ def rule():
 """
 
 
+def test_a_counter_keeps_its_start_where_an_earlier_loop_left_a_list_half_read():
+    def rule():
+        bonuses, total = [1, 2], 100
+        for bonus in bonuses:
+            total += bonus
+            total += roll(d(50)).sum() + roll(d(50)).sum()
+            if total > 0:
+                break
+        for _ in range(1):
+            total += len(bonuses)
+            total += roll(d(6)).sum()
+        return total > 106
+
+    assert mechanic(rule).odds()[False] == Fraction(1, 50 * 50 * 6)
+
+
 def test_without_its_source_a_rule_is_replayed_or_says_why_not():
     assert loaded(LOOP.format(6), with_source=False).odds() == loaded(LOOP.format(6)).odds()
     with pytest.raises(LimitError, match="not merged: rule is replayed whole, since its source cannot be read"):

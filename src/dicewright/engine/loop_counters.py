@@ -49,8 +49,10 @@ def splitter(
             raise NoCounter
         return gain, (*state[:place], nothing, *state[place + 1 :])
 
-    plain = region.first
-    return (*blank[:place], nothing, *blank[place + 1 : STEP], plain.region.first if plain.region else plain), split
+    start, plain = list(blank), region.first
+    start[place], start[STEP] = nothing, plain.region.first if plain.region else plain
+    start[region.gain] = KEPT  # That is what stops play at the way out. The blank has it if a dead mate had this slot.
+    return tuple(start), split
 
 
 def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State, int], int, Fraction]:

@@ -35,6 +35,8 @@ def every_shortcut(monkeypatch):
     monkeypatch.setattr(moves, "_MANY_INPUTS", 1)
     monkeypatch.setattr(programs, "_USES_BEFORE_JOINING", 0)
     monkeypatch.setattr(shortcuts, "_REUSES", 1)
+    monkeypatch.setattr(shortcuts, "_OFTEN", 1)
+    monkeypatch.setattr(shortcuts, "_MANY_EDGES", 0)
     monkeypatch.setattr(graph, "_FEW_TARGETS", 1)
 
 

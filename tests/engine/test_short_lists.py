@@ -37,6 +37,7 @@ ROLLS = [
     ["{a} = [roll(d(2)).sum() + face for face in {b}[:2]]"],
     ["zs = {a}[:2]", "for face in zs:", "    n += face * roll(d(2)).sum()"],
     ["for face in reversed({a}):", "    {b}[0] += roll(d(2)).sum()", "    n += face", "    if n > 2: break"],
+    ["for face in {a}:", "    n += face * roll(d(2)).sum()", "    if n > 1: break"],
     ["n = grow({a}, n)"],
 ]
 HELPER = """\

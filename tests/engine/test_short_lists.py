@@ -68,6 +68,7 @@ def program(random):
         return [*lines(*random.choice(ROLLS)), *(line for change in changes for line in lines(change))]
 
     result = "n + 3 * xs[0] + 7 * sum(ys) + 20 * len(xs) + 50 * isinstance(ys[-1], bool)"
+    result = random.choice([result, result, f"n > {random.randint(2, 9)}"])
     body = ["xs, ys, n = [1], [2, 1], 0", *stage(), "for _ in range(2):", *indented(stage()), *stage()]
     return HELPER + "\n".join(["@mechanic", "def rule():", *indented([*body, f"return {result}"]), ""])
 

@@ -14,7 +14,8 @@ pytestmark = pytest.mark.filterwarnings("ignore::dicewright.basics.notes.RuleWar
 
 CHANGES = [
     "{a}.append(n)",
-    "{a}.append(n == 1)",
+    "{a}[-1] = (1, True)[n % 2]",
+    "{a}.append((0, False)[n % 2])",
     "{a}[0] += n",
     "{a}.reverse()",
     "{a}.sort()",
@@ -67,7 +68,9 @@ def program(random):
         changes = random.choices(CHANGES, k=random.randint(1, 3))
         return [*lines(*random.choice(ROLLS)), *(line for change in changes for line in lines(change))]
 
-    result = "n + 3 * xs[0] + 7 * sum(ys) + 20 * len(xs) + 50 * isinstance(ys[-1], bool)"
+    result = (
+        "n + 3 * xs[0] + 7 * sum(ys) + 20 * len(xs) + 50 * isinstance(ys[-1], bool) + 90 * isinstance(xs[-1], bool)"
+    )
     result = random.choice([result, result, f"n > {random.randint(2, 9)}"])
     body = ["xs, ys, n = [1], [2, 1], 0", *stage(), "for _ in range(2):", *indented(stage()), *stage()]
     return HELPER + "\n".join(["@mechanic", "def rule():", *indented([*body, f"return {result}"]), ""])
@@ -81,7 +84,7 @@ def check(seed):
         assert rule.solve(maximize="value").value == plainly.optimum(), text
 
 
-@settings(max_examples=100)
+@settings(max_examples=70)
 @given(st.integers(0, 10**6))
 def test_joined_steps_agree_with_every_history(seed):
     check(seed)

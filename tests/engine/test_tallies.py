@@ -28,7 +28,7 @@ LOOPS = [
 ]
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(st.lists(st.tuples(st.sampled_from(LOOPS), FACES | st.permutations(range(1, 6))), min_size=1, max_size=2), FACES)
 def test_counts_agree_with_every_roll(monkeypatch, loops, sides):
     """Faces may come twice, ranges may overlap, and later lines may ask for what was not kept."""

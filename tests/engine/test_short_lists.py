@@ -9,6 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicewright.engine import freezing, growing, moves, programs, whole_replay
+from dicewright.engine.calculation import Calculation
+from dicewright.engine.cutting.blocks import Grade
+from dicewright.engine.cutting.lists import list_blocks
 
 pytestmark = pytest.mark.filterwarnings("ignore::dicewright.basics.notes.RuleWarning")
 
@@ -110,3 +113,20 @@ def test_a_planted_fault_is_caught(plant, monkeypatch):
     plant(monkeypatch)
     with pytest.raises(AssertionError):
         list(map(check, range(200)))
+
+
+def test_a_list_from_outside_is_not_changed_unwatched():
+    """It may be as it was again by the end, so only a look in between can tell."""
+    rule = loaded("""STACK = []
+@mechanic
+def rule():
+    mine, other = [], STACK
+    stack = other
+    mine.append(roll(d(3)).sum())
+    stack.append(roll(d(3)).sum())
+    return roll(d(3)).sum() * len(mine)
+""")
+    layout = Calculation(None).setting(rule._call).program.layout
+    read = {name for block in list_blocks(layout) if block.grade > Grade.LOOKUP for name in layout.usages[block].read}
+    assert "mine" in read
+    assert "stack" not in read

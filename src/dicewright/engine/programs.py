@@ -17,7 +17,7 @@ from dicewright.engine import step_functions
 from dicewright.engine.cutting.blocks import OURS, Block, Goto, Grade, Uncut
 from dicewright.engine.cutting.compiling import RETURNED, Compiled, on_states, on_values
 from dicewright.engine.cutting.layout import Layout
-from dicewright.engine.cutting.lists import only_handles_lists
+from dicewright.engine.cutting.lists import list_blocks
 from dicewright.engine.freezing import Freezer
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
@@ -285,7 +285,7 @@ class CutProgram(Program):
         has_lists = bool(self.setting.freezer.lists) and not self.setting.around.chancy
         if because and (because.with_lists or not has_lists):
             return
-        listing = {block for block in self.steps if has_lists and self._only_has_short_lists(block)}
+        listing = set(filter(self._only_has_short_lists, self._list_blocks)) if has_lists else set()
         if because and because not in map(self.steps.get, listing):
             return
 
@@ -297,15 +297,17 @@ class CutProgram(Program):
                 step.fastest = partial(self._join, block, is_plain, count()) if is_plain(block) else None
                 step.with_lists = bool(listing)
 
+    @cached_property
+    def _list_blocks(self) -> set[Block]:
+        return set(filter(self._has_plain_variables, list_blocks(self.layout)))
+
     def _only_has_short_lists(self, block: Block) -> bool:
-        """Whether a step that is not plain does only simple things to lists, and has so far met nothing worse."""
+        """Whether a step that is not plain has so far met nothing worse."""
         step = self.steps[block]
-        if step.fast or step.branches or step.region or not self._has_plain_variables(block):
-            return False
-        for inputs, move in step.cache.items():
-            if type(move) is not Move or not all(map(_is_constant_or_list, inputs + move.outcomes[0][1])):
-                return False
-        return only_handles_lists(block, self.layout.sites)
+        return not (step.fast or step.branches or step.region) and all(
+            type(move) is Move and all(map(_is_constant_or_list, inputs + move.outcomes[0][1]))
+            for inputs, move in step.cache.items()
+        )
 
     def _join(self, block: Block, is_plain: Callable[[Block], bool], uses: Iterator[int], state: State) -> State:
         step = self.steps[block]

@@ -1,4 +1,4 @@
-"""Matching sets and runs in a pool of one kind of die, by generating functions."""
+"""Matching sets and runs in a pool of one kind of die, by generating functions and by counting patterns."""
 
 from collections import Counter
 from itertools import accumulate, repeat

@@ -1,4 +1,4 @@
-"""Sums and counts of a whole pool: a product of powers of polynomials."""
+"""Sums and counts of a whole pool: a product of powers of polynomials, or for fair dice a recurrence."""
 
 from collections.abc import Sequence
 from functools import lru_cache

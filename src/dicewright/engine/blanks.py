@@ -44,7 +44,7 @@ def move_to(blank: State, ends: dict[State, int], total: int, capped: Any = 0) -
     """The move to these ends, whose `KEPT` slots stay as they are in the state that the blank came from."""
     common = gcd(total, *ends.values())
     weights = tuple([weight // common for weight in ends.values()])
-    return Move(-len(blank), [outcome_of(len(blank), end) for end in ends], weights, total // common, capped)
+    return Move(-len(blank), [outcome_of(len(blank), end) for end in ends], weights, total // common, capped or 0)
 
 
 def compiled(move: Move) -> Move:

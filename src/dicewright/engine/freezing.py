@@ -92,6 +92,9 @@ class Freezer:
                     changeable.append(place)
         if not changeable:
             return tuple(slots)
+        if len(changeable) == 1 and rolls is None and (lone := self._lone_roll(values[changeable[0]], replay)):
+            slots[changeable[0]] = lone
+            return tuple(slots)
         if len(changeable) == 1 or len({id(values[place]) for place in changeable}) == len(changeable):
             for place in changeable:
                 slots[place] = (len(changeable) == 1 and self._rest_of(values[place])) or self._flat(values[place])
@@ -138,6 +141,16 @@ class Freezer:
             pass
         return None
 
+    def _lone_roll(self, dice: Any, replay: Replay) -> Frozen | None:
+        """Just what packing it would give, if it is one roll."""
+        if type(dice) is not Roll or len(dice._roll) != 1 or dice._runner is not replay or dice._run != replay.run:
+            return None
+        (number,), view = dice._taken_from(replay)
+        (knowledge, linked), tag = replay.known_of(number), replay.tags.get(number)
+        key = (0,), ((thawing.as_roll, view, (knowledge, 1, linked.index(number), replay.pool_of(number), tag)),)
+        self.any_rolls = True
+        return (self._groups.get(key) or self._new_group(key, unseen=tag is None, size=0)).members[0]
+
     def _list(self, items: list[Any]) -> Frozen:
         forms = tuple(items)
         for item in forms:
@@ -156,11 +169,12 @@ class Freezer:
         return (self._groups.get(key) or self._new_group(key, unseen=packing.unseen, size=packing.size)).members
 
     def _new_group(self, key: tuple[tuple[int, ...], tuple[Form, ...]], *, unseen: bool, size: int) -> Group:
-        group = self._groups[key] = Group(*key, unseen, size, [])
-        (way, *parts), *others = group.forms
-        is_short = way is thawing.as_list and size <= _SHORT_LIST and not others and tuple not in map(type, parts[0])
-        items = tuple(thawing.constants_in(parts[0])) if is_short else None
-        group.members.extend([Frozen(group, index, items) for index in range(len(group.offsets))])
+        offsets, forms = key
+        group = self._groups[key] = Group(offsets, forms, unseen, size, [])
+        is_short = forms[0][0] is thawing.as_list and size <= _SHORT_LIST and len(forms) == 1
+        items = tuple(thawing.constants_in(forms[0][1])) if is_short and tuple not in map(type, forms[0][1]) else None
+        for index in range(len(offsets)):
+            group.members.append(Frozen(group, index, items))
         self.any_shared = self.any_shared or len(group.offsets) > 1
         return group
 

@@ -33,7 +33,7 @@ from dicewright.engine.states import (
     frames_of,
 )
 from dicewright.engine.step_functions import Facing, Sorting
-from dicewright.engine.thawing import Thawing, constants_in
+from dicewright.engine.thawing import Thawing, constants_in, frozen_in
 from dicewright.rules.decisions import Decision
 from dicewright.rules.rule import Call
 from dicewright.rules.runner import current
@@ -118,17 +118,18 @@ class Mover:
 
     def settle(self, state: State) -> State:
         """The state after the steps that have just one outcome. They make no state of their own."""
-        passed, known = [], self._settled
+        passed, known, is_narrowed = [], self._settled, False
         for hop in _HOPS:
             step = state[-1]
             fastest = step.fastest
             if step.branches and not fastest:
                 break
-            if hop and (step.with_lists or not fastest):  # A graph remembers where its own edges lead.
+            if is_narrowed or (hop and (step.with_lists or not fastest)):  # A graph remembers where its own edges lead.
                 if settled := known.get(state):
                     state = settled
                     break
                 passed.append(state)
+                is_narrowed = False
             if fastest:
                 try:
                     state = fastest(state)
@@ -152,6 +153,7 @@ class Mover:
                 move = self.move(state)
                 if move is None or step.branches:
                     break
+                is_narrowed = step in self._same_answers.places
             pick, values = move.outcomes[0]
             state = state[: move.start] + pick(values + state)
         for earlier in passed:
@@ -217,7 +219,7 @@ class Mover:
             return move
         script = blank[TAPE].value if blank[TAPE] else ()
         pauses: dict[Any, Pause] = {}
-        step_on = partial(self._run, blank, None if Frozen in map(type, blank) else constants_in(blank))
+        step_on = partial(self._run, blank, constants_in(blank), frozen := frozen_in(blank))
 
         def run(replay: Replay) -> Any:
             try:
@@ -229,7 +231,7 @@ class Mover:
                 return tape
 
         replay = self._explored(blank, run, script)
-        shared.spent += len(replay.tally.weights) * (_THAWING_COST * (Frozen in map(type, blank)) + 8 * len(script))
+        shared.spent += len(replay.tally.weights) * (_THAWING_COST * bool(frozen) + 8 * len(script))
         states = (end for end in (blank, *replay.tally.weights) if type(end) is tuple)
         if step.fast and any(type(slot) is Frozen for state in states for slot in state):
             step.fast = step.fastest = None
@@ -301,12 +303,11 @@ class Mover:
         self.any_shared = self.any_shared or setting.freezer.any_shared
         self.any_rolls = self.any_rolls or setting.freezer.any_rolls
 
-    def _run(self, blank: State, constants: list[Any] | None, replay: Replay) -> State:
-        """`constants` are the blank's values, if none of them can change."""
+    def _run(self, blank: State, constants: list[Any], frozen: list[int], replay: Replay) -> State:
         step: Step = blank[-1]
         freezer: Freezer = step.program.setting.freezer
         replay.tags.clear()
-        values = constants.copy() if constants else Thawing(replay).thaw(blank)
+        values = Thawing(replay).finish(blank, constants.copy(), frozen) if frozen else constants.copy()
         values[TAPE] = None
         step.perform(values)
         while True:
@@ -361,12 +362,12 @@ class Mover:
         blank = blanked(state, tuple(unseen), state[-1].size)
         move = self._looks.get(blank)
         if move is None:
-            freezer = state[-1].program.setting.freezer
+            freezer, constants, frozen = state[-1].program.setting.freezer, constants_in(blank), frozen_in(blank)
 
             def run(replay: Replay) -> State:
                 replay.tags.clear()
                 thawing = Thawing(replay)
-                values = thawing.thaw(blank)
+                values = thawing.finish(blank, constants.copy(), frozen)
                 replay.look([roll for roll in thawing.rolls if roll not in replay.tags])
                 return freezer.freeze(values, replay)  # type: ignore[no-any-return]
 

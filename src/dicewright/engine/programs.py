@@ -354,20 +354,20 @@ class CutProgram(Program):
         for target, names in zip(layout.usages[block].exits, outputs, strict=True):
             step = self.steps[target]
             dead = [slot for slot in range(-size, STEP) if slot not in step.names]
-            exits.append((step, [layout.slots[name] for name in names], dead, target.returns_back))
+            exits.append((step, list(enumerate(map(layout.slots.__getitem__, names), 1)), dead, target.returns_back))
 
         def perform(values: list[Any]) -> None:
             function = fixed or self._instance(compiled, {name: values[slot] for name, slot in cells.items()}, {})
-            number, *results = function(*[values[slot] for slot in read])
-            if number == RETURNED:
+            results = function(*[values[slot] for slot in read])
+            if results[0] == RETURNED:
                 del values[-size:]
-                values[BACK] = results[0]
+                values[BACK] = results[1]
                 return
-            step, written, dead, returns_back = exits[number]
+            step, written, dead, returns_back = exits[results[0]]
             for slot in dead:
                 values[slot] = None
-            for slot, value in zip(written, results, strict=True):
-                values[slot] = value
+            for place, slot in written:
+                values[slot] = results[place]
             values[STEP] = step
             if type(values[BACK]) is _Entering:
                 frame, values[BACK] = values[BACK].frame, None

@@ -80,9 +80,10 @@ class Replay(BaseRunner):
 
     def lay(self, knowledge: Knowledge) -> tuple[int, ...]:
         """Put earlier rolls on the table, and give their numbers."""
-        rolls = tuple(range(-self.laid - 1, -self.laid - 1 - len(knowledge.pools), -1))
-        self.laid += len(rolls)
-        self.forks[0].known.update(dict.fromkeys(rolls, (knowledge, rolls)))
+        first, self.laid = -self.laid - 1, self.laid + len(knowledge.pools)
+        rolls = (first,) if first == -self.laid else tuple(range(first, -self.laid - 1, -1))
+        for roll in rolls:
+            self.forks[0].known[roll] = knowledge, rolls
         return rolls
 
     def pool_of(self, roll: int) -> Pool:
@@ -229,7 +230,7 @@ class Replay(BaseRunner):
             key = self.site, name, *map(self.pool_of, rolls)
             sighting = self.shared.sightings.get(key) or self.shared.sightings.setdefault(key, Sighting())
             for places, reading in sighting.readings:
-                self.read(tuple([rolls[place] for place in places]), reading)
+                self.read((rolls[places[0]],) if len(places) == 1 else tuple([rolls[at] for at in places]), reading)
             self.tags.update({roll: (sighting, place) for place, roll in enumerate(rolls)})
 
     def _replayed(self, request: Any) -> Any:

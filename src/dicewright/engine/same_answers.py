@@ -46,8 +46,8 @@ def _parted(inputs: State, place: int) -> tuple[Any, Knowledge] | None:
     """If that place holds one roll that has been read, and shares it with none: all the rest, and what is known."""
     if type(inputs[place]) is not Frozen:
         return None
-    form, *others = inputs[place].group.forms
-    if others or form[0] is not as_roll or len(form) != 3:
+    forms = inputs[place].group.forms
+    if len(forms) > 1 or (form := forms[0])[0] is not as_roll or len(form) != 3:
         return None
     knowledge = form[2][0]
     rest = inputs[:place], form[1], inputs[place + 1 :]

@@ -16,6 +16,10 @@ def constants_in(slots: State) -> list[Any]:
     return [slot.value if type(slot) is Constant else slot for slot in slots]
 
 
+def frozen_in(slots: State) -> list[int]:
+    return [place for place, slot in enumerate(slots) if type(slot) is Frozen]
+
+
 class Thawing:
     """Rebuilds values for one run. `rolls` gets the numbers that it gives to live rolls."""
 
@@ -27,23 +31,26 @@ class Thawing:
         self.met: list[int] = []
 
     def thaw(self, slots: State) -> list[Any]:
-        values = list(slots)
-        for place, slot in enumerate(slots):
-            if type(slot) is Constant:
-                values[place] = slot.value
-            elif type(slot) is Frozen and slot.items is not None:
+        return self.finish(slots, constants_in(slots), frozen_in(slots))
+
+    def finish(self, slots: State, values: list[Any], places: list[int]) -> list[Any]:
+        """`values` has the constants already, and gets what is frozen in those places."""
+        for place in places:
+            slot = slots[place]
+            if slot.items is not None:
                 values[place] = list(slot.items)
-            elif type(slot) is Frozen and values[place] is slot:
+            elif values[place] is slot:
                 self.built, self.cells, self.met = [], [], []
-                form, *others = slot.group.forms
-                if others:
+                forms = slot.group.forms
+                if len(forms) > 1:
                     self._thaw_group(slots, place, values)
                 else:
-                    values[place] = form[0](self, form)
-                if self.met:
-                    self.rolls += dict.fromkeys(self.met)
-                    if not others and len(set(self.met)) == len(self.met):
-                        self.replay.alone.update(self.met)
+                    values[place] = forms[0][0](self, forms[0])
+                if met := self.met:
+                    distinct = met if len(met) == 1 else list(dict.fromkeys(met))
+                    self.rolls += distinct
+                    if len(forms) == 1 and len(distinct) == len(met):
+                        self.replay.alone.update(met)
         return values
 
     def _thaw_group(self, slots: State, place: int, values: list[Any]) -> None:

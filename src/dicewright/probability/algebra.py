@@ -8,11 +8,10 @@ from itertools import accumulate
 from math import gcd, lcm
 from typing import Any
 
-from flint import fmpz_poly
-
 from dicewright.basics import limits
 from dicewright.basics.outcomes import Number
 from dicewright.probability.distribution import Distribution, certain, merged, together
+from dicewright.probability.kernels.packing import DENSE, in_one_integer
 from dicewright.probability.rationals import tidy
 from dicewright.probability.work import UNLIMITED, Work
 
@@ -20,6 +19,7 @@ Both = Callable[[Distribution, Distribution], Distribution]
 """Puts two independent lots together, as `add` does."""
 
 _FEW_PAIRS = 100
+_SHORT_BYTES = 3_000
 _LONGEST_DENOMINATOR = 64
 _WHOLE = frozenset({int, bool})
 
@@ -174,14 +174,14 @@ def _as_polynomials(left: Distribution, right: Distribution, work: Work, below: 
     # FLINT's multiplication needs about twice the room of other work on a table.
     limits.check_size(length, 2 * bits + value_bits([floor, unit * length]))
     work.spend(cost + (left.cost + right.cost) * (1 if scale == 1 else 10))
-    factors = []
-    for side, column in zip((left, right), columns, strict=True):
-        coefficients = [0] * (max(column) // unit + 1)
-        for value, weight in zip(column, side.weights.values(), strict=True):
-            coefficients[value // unit] = weight
-        factors.append(fmpz_poly(coefficients))
-    product = factors[0].mul_low(factors[1], length)
-    weights: dict[Any, int] = {floor + unit * at: int(weight) for at, weight in enumerate(product.coeffs()) if weight}
+    width = (left.weight * right.weight).bit_length() // 8 + 1
+    ring = in_one_integer(width) if sum(map(max, columns)) // unit * width <= _SHORT_BYTES else DENSE
+    first, second = [
+        ring.make(dict(zip(column if unit == 1 else [at // unit for at in column], side.weights.values(), strict=True)))
+        for side, column in zip((left, right), columns, strict=True)
+    ]
+    terms = ring.terms(first.mul_low(second, length) if ring is DENSE else first * second)
+    weights: dict[Any, int] = {floor + unit * at: weight for at, weight in terms if at < length}
     if scale > 1:
         weights = {tidy(Fraction(value, scale)): weight for value, weight in weights.items()}
     return _of_both(weights, left, right)

@@ -59,7 +59,7 @@ def follow(
     `order` is as for `parts_from_start`.
     """
     found = parts_from_start([node.targets if node else () for node in nodes], order)
-    parts = [part if part[1:] else part[0] for part in found]
+    parts = [part if len(part) > 1 else part[0] for part in found]
     flowing = _Flowing(nodes, watched)
     if start is not None:
         flowing.weights = {0: 0, **start}
@@ -109,10 +109,12 @@ class _Flowing:
         for _ in part[:_SMALL_CYCLE]:
             node = self.nodes[at]
             assert node
-            onward, *others = members.intersection(node.targets)
-            if others:
+            inside = [target for target in node.targets if target in members]
+            if inside.count(onward := inside[0]) < len(inside):
                 return None
-            ring.append((at, node, _weight_to(node, onward)))
+            ring.append(
+                (at, node, _weight_to(node, onward) if inside[1:] else node.weights[node.targets.index(onward)])
+            )
             at = onward
         return ring if len(ring) == len(part) else None
 
@@ -133,7 +135,7 @@ class _Flowing:
     def _spread(self, at: int, node: Chance, share: int) -> None:
         """`share` is the node's visits, divided by its total."""
         weights = self.weights
-        for target, weight in zip(node.targets, node.weights, strict=False):
+        for target, weight in zip(node.targets, node.weights):  # noqa: B905  A keyword makes this call slow.
             if target in weights:
                 weights[target] += share * weight
             else:

@@ -32,7 +32,8 @@ def components(start: int, successors: Sequence[Sequence[int]]) -> Iterator[list
                 yield part
                 continue
             parent = path[-1][0]
-            number[parent] = min(number[parent], lowest)
+            if lowest < number[parent]:
+                number[parent] = lowest
         number[node] = lowest
 
 

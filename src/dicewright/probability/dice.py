@@ -298,6 +298,7 @@ class Pool(Unrolled):
         "_last_sum",
         "_notes",
         "_plain_words",
+        "_whole_view",
         "compounds",
         "groups",
         "numeric",
@@ -310,6 +311,7 @@ class Pool(Unrolled):
     _last_sum: "tuple[Pool, Pool] | None"
     _notes: tuple[str, ...]
     _plain_words: frozenset[str]  # Those that `count` has had no doubt about.
+    _whole_view: Any  # What operations on a roll of it start from.
     groups: tuple[tuple[Die, int], ...]
     size: int
     numeric: bool
@@ -340,7 +342,7 @@ class Pool(Unrolled):
             raise DicewrightError(
                 "dice that explode separately cannot share a pool with symbols", hint="roll them apart"
             )
-        pool.groups, pool.size, pool._notes = groups, size, notes
+        pool.groups, pool.size, pool._notes, pool._whole_view = groups, size, notes, None
         pool._hash, pool._last_sum, pool._plain_words = 0, None, frozenset()
         pool.numeric, pool.of_numbers, pool.spreads = numeric and not spreads, numeric, spreads
         pool.ordinary, pool.compounds = ordinary and pool.numeric, compounds

@@ -13,6 +13,7 @@
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from dicewright.probability.stand_ins import bare
 
@@ -47,23 +48,22 @@ class Wanted(NamedTuple):
 
 
 class Sift:
-    """An operation on other sifts. Its `rolls` are numbered from left to right."""
+    """An operation on other sifts. Its `rolls` are numbered from left to right.
 
-    __slots__ = ("_hash", "detail", "operation", "parts", "rolls")
+    Equal ones are one object, since they are part of many keys.
+    """
 
-    def __init__(self, operation: str, parts: "tuple[Sift, ...]" = (), detail: Any = None) -> None:
-        self.operation, self.parts, self.detail = operation, parts, detail
-        self.rolls: int = (operation == "roll") + sum(part.rolls for part in parts)
-        self._hash = hash((operation, parts, detail))
+    __slots__ = ("__weakref__", "detail", "operation", "parts", "rolls")
+    operation: str
+    parts: "tuple[Sift, ...]"
+    detail: Any
+    rolls: int
 
-    def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Sift)
-            and (self.operation, self.parts, self.detail) == (other.operation, other.parts, other.detail)
-        )
-
-    def __hash__(self) -> int:
-        return self._hash
+    def __new__(cls, operation: str, parts: "tuple[Sift, ...]" = (), detail: Any = None) -> "Sift":
+        sift = object.__new__(cls)
+        sift.operation, sift.parts, sift.detail = operation, parts, detail
+        sift.rolls = (operation == "roll") + sum(part.rolls for part in parts)
+        return _SIFTS.setdefault((operation, parts, detail), sift)
 
     def every_part(self) -> "Iterator[Sift]":
         yield self
@@ -98,6 +98,7 @@ class Sift:
         return from_the_top(counts, skipped, self.detail)
 
 
+_SIFTS: WeakValueDictionary[Any, Sift] = WeakValueDictionary()
 ROLL = Sift("roll")
 
 

@@ -9,6 +9,7 @@ from enum import Enum
 from opcode import opmap
 from typing import TYPE_CHECKING, Any, NoReturn, overload
 
+from dicewright.basics.caches import dice_caches
 from dicewright.basics.errors import DicewrightError
 from dicewright.basics.notes import note, note_roll
 from dicewright.basics.outcomes import is_number, native
@@ -45,7 +46,7 @@ def roll(pool: Rollable, *more: Rollable, name: str = "") -> "Roll | tuple[Roll,
     if dice.size and (dice._notes or not runner.has_rolled):
         runner.has_rolled = True
         note_roll(dice._notes)
-    if not dice.ordinary:
+    if not dice.ordinary and len(dice.groups) > 1:
         dice = told_apart(dice)
     return Roll(runner, runner.run, (runner.roll(dice, name),), 0, dice.size, dice)
 
@@ -234,7 +235,10 @@ class Roll(AsTotal):
             self._doubt_formula()
         if pool.spreads or not pool.size:
             return (), fixed(self._faces() if pool.size else ())
-        return self._roll, view_of(pool.groups, self._low, self._high, pool.size)
+        if self._high - self._low < pool.size or dice_caches.can_go_stale:
+            return self._roll, view_of(pool.groups, self._low, self._high, pool.size)
+        pool._whole_view = pool._whole_view or view_of(pool.groups, 0, pool.size, pool.size)
+        return self._roll, pool._whole_view
 
     def _changed(self, operation: str, detail: Any = None) -> "Roll":
         rolls, lazy = self._sifted()
@@ -255,10 +259,12 @@ class Roll(AsTotal):
         return Roll._lazily(self._runner, rolls, changed(lazy, operation, wanted))
 
     def _sifting(self, kind: str, detail: Any = None, others: tuple[int, ...] = ()) -> Any:
-        rolls, lazy = self._sifted()
+        runner, rolls, lazy = self._runner, self._roll, self._lazy
+        if not lazy or runner.run != self._run:
+            rolls, lazy = self._sifted()
         sifted = tuple.__new__(Sifted, (lazy.sift, kind, lazy.showing.order if kind == "faces" else detail))
         reading = "sifted", 0, 0, sifted
-        return self._runner.read(rolls + others, reading) if rolls or others else answer(reading, ())
+        return runner.read(rolls + others, reading) if rolls or others else answer(reading, ())
 
     def _ask(self, rolls: tuple[int, ...], reading: Reading) -> Any:
         if self._runner.run != self._run:

@@ -79,13 +79,15 @@ class Splitter(Writer):
             items = [self.temporary(side if sides[1:] else target) for side in sides]
             head = inside = stretch.head = self.new_block(line)
             self.jump(head)
+            name = target if type(target) is ast.Name and not sides[1:] and self.is_settled(target) else None
             for position, item in zip(positions, items, strict=True):
                 self.enter(inside)
                 inside = self.new_block(line)
-                self.advance(position, item, spent, inside)
+                self.advance(position, item, spent, inside, name)
             self.enter(inside)
             taken: list[ast.expr] = [load(item, line) for item in items]
-            self.assign_to([target], tuple_of(taken, line) if sides[1:] else taken[0])
+            if not name:
+                self.assign_to([target], tuple_of(taken, line) if sides[1:] else taken[0])
             body(head)
             self.jump(head)
 

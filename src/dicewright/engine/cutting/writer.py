@@ -90,12 +90,15 @@ class Writer:
         self.emit(ast.If(test, [goto(yes)], [goto(no)], **at(test.lineno)), self.sites.facts(test).grade)
         self._block = None
 
-    def advance(self, position: str, item: str, spent: Block, inside: Block) -> None:
-        """Take a loop's next item."""
+    def advance(self, position: str, item: str, spent: Block, inside: Block, target: ast.Name | None) -> None:
+        """Take a loop's next item, and give it to the `target` if there is one."""
         line = inside.line
         self.emit(assign_all([item, position], ours("next", line, load(position, line))))
-        done = is_ours(load(item, line), "nothing", line)
-        self.emit(ast.If(done, [goto(spent)], [goto(inside)], **at(line)), Grade.ANYTHING)
+        done, giving = (
+            is_ours(load(item, line), "nothing", line),
+            [assign(target.id, load(item, line))] if target else [],
+        )
+        self.emit(ast.If(done, [goto(spent)], [*giving, goto(inside)], **at(line)), Grade.ANYTHING)
         assert self._block
         self._block.advances = len(self._block.statements) == 2
         self._block = None

@@ -34,11 +34,11 @@ class Ring(NamedTuple):
     length: Callable[[Polynomial], int] = len
 
 
-def _dense(terms: Mapping[int, int]) -> fmpz_poly:
+def _listed(terms: Mapping[int, int]) -> list[int]:
     coefficients = [0] * (max(terms, default=0) + 1)
     for exponent, weight in terms.items():
         coefficients[exponent] = weight
-    return fmpz_poly(coefficients)
+    return coefficients
 
 
 def _sparse(terms: Mapping[int, int]) -> Polynomial:
@@ -51,7 +51,7 @@ def _power_of_x(exponent: int) -> Polynomial:
 
 
 DENSE = Ring(
-    _dense,
+    lambda terms: fmpz_poly(_listed(terms)),
     fmpz_poly.left_shift,
     lambda poly: filter(_WEIGHT, enumerate(map(int, poly.coeffs()))),
 )
@@ -71,16 +71,17 @@ def ring_for(length: int, outcomes: int) -> Ring:
 def in_one_integer(width: int) -> Ring:
     """A field of `width` bytes for each coefficient, which beats FLINT's call overhead while polynomials are short."""
 
-    def terms(packed: int) -> list[tuple[int, int]]:
-        data = packed.to_bytes(-(-packed.bit_length() // 8), "little")
-        weights = (int.from_bytes(data[at : at + width], "little") for at in range(0, len(data), width))
-        return [(exponent, weight) for exponent, weight in enumerate(weights) if weight]
+    def make(terms: Mapping[int, int]) -> int:
+        if len(terms) == 1:
+            return sum(weight << 8 * width * exponent for exponent, weight in terms.items())
+        return int.from_bytes(b"".join([weight.to_bytes(width, "little") for weight in _listed(terms)]), "little")
+
+    def terms(packed: int) -> Iterable[tuple[int, int]]:
+        data, whole = packed.to_bytes(-(-packed.bit_length() // 8), "little"), int.from_bytes
+        return filter(_WEIGHT, enumerate([whole(data[at : at + width], "little") for at in range(0, len(data), width)]))
 
     return Ring(
-        lambda terms: sum(weight << 8 * width * exponent for exponent, weight in terms.items()),
-        lambda packed, by: packed << 8 * width * by,
-        terms,
-        lambda packed: packed.bit_length() // (8 * width),
+        make, lambda packed, by: packed << 8 * width * by, terms, lambda packed: packed.bit_length() // (8 * width)
     )
 
 

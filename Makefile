@@ -14,7 +14,7 @@ demo: .venv/installed
 		--maximize "(result == 'crossed') * (1 + (pace == 'full')) - 5 * (result == 'fell')"
 
 test: .venv/installed-test
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

@@ -16,6 +16,11 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_collection_modifyitems(items):
+    """The site's tests take a third of the time. Begun last, they would leave the other core idle."""
+    items.sort(key=lambda item: item.path.name != "test_site_page.py")
+
+
 class Ran(NamedTuple):
     code: int
     out: str

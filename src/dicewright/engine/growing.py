@@ -17,7 +17,7 @@ _PATIENT_EDGES = 600_000
 _PATIENT_DEPTH = 40_000
 _FIRST_LOOK = 150_000
 _STILL_SPREADING = 1.25
-_WORTH_JOINING = 600
+_WORTH_JOINING = 4_000
 _BATCH = 500
 
 
@@ -64,7 +64,7 @@ def _grow(graph: Graph, is_endless: bool) -> None:
         if graph.is_complete:
             return
         if graph.edges > join_at:
-            join_at = 10 * graph.edges
+            join_at = 20 * graph.edges
             for program in {state[-1].program for state in graph.states[-_BATCH:]} - {None}:
                 program.join_steps()
         if shared.is_outdated and shared.spent - start > _FIRST_LOOK // 3:

@@ -10,6 +10,7 @@ from dicewright.basics import limits
 from dicewright.basics.errors import DicewrightError
 from dicewright.engine.forks import Fork
 from dicewright.engine.replay import Interrupt, Replay
+from dicewright.engine.states import Step
 from dicewright.rules.decisions import Decision
 from dicewright.rules.runner import current
 from dicewright.rules.surroundings import random_state
@@ -31,7 +32,7 @@ def explore(replay: Replay, run: Run, *, chancy: bool, on_branching: Callable[[]
     """Fill the replay's tally with the chance of each end. A `chancy` rule could reach other chance than dice."""
     shared, forks, given, tally = replay.shared, replay.forks, replay.given, replay.tally
     first_path = shared.paths
-    looked_ahead = False
+    looked_ahead, only_reads = False, replay.site and replay.site.only_reads
 
     def on_fork() -> None:
         nonlocal looked_ahead
@@ -66,6 +67,8 @@ def explore(replay: Replay, run: Run, *, chancy: bool, on_branching: Callable[[]
                     weights[end] = weights.get(end, 0) + fork.base * fork.weights[index]
                 else:
                     tally.add(end, fork.base * fork.weights[index], fork.total)
+                if only_reads and not (index or chancy) and _takes_every_answer(replay, end, *only_reads):
+                    break
                 # Most paths differ from the last one only in their last answer.
                 if fork.position == len(given) - 1 and index + 1 < len(fork.values):
                     fork.index = index + 1
@@ -76,6 +79,19 @@ def explore(replay: Replay, run: Run, *, chancy: bool, on_branching: Callable[[]
     finally:
         current.reset(token)
         shared.spent += _PATH_COST * (shared.paths - first_path)
+
+
+def _takes_every_answer(replay: Replay, end: Any, slot: int, onward: Step) -> bool:
+    """If the other paths would differ from this first one only in that slot, add them without running them."""
+    fork = replay.forks[-1]
+    is_the_only_fork = len(replay.forks) == 2 and fork.reading and fork.position == len(replay.given) - 1
+    if not (is_the_only_fork and type(end) is tuple and end[-1] is onward and set(map(type, fork.values)) == {int}):
+        return False
+    before, after = end[:slot], end[slot + 1 :]
+    others = zip([(*before, value, *after) for value in fork.values[1:]], fork.weights[1:], strict=True)
+    replay.tally.add_all(others, fork.base, fork.total)
+    replay.shared.paths += len(fork.values) - 1
+    return True
 
 
 def _check_repeatable(replay: Replay, run: Run, end: Any, chancy: bool) -> None:

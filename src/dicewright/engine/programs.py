@@ -200,6 +200,8 @@ class CutProgram(Program):
         for block, step in self.steps.items():
             if block.region:
                 self._mark_region(block, step)
+            elif block.grade == Grade.CHANCE and (name := layout.reading_taker(block)):
+                step.only_reads = layout.slots[name], self.steps[next(iter(layout.usages[block].exits))]
         self.first = self.steps[layout.entry]
         if not is_mechanic:
             inside, self.first = self.first, self._new_step(self.first.line, self.first.names, self.first.names)
@@ -311,7 +313,7 @@ class CutProgram(Program):
 
     def _join(self, block: Block, is_plain: Callable[[Block], bool], uses: Iterator[int], state: State) -> State:
         step = self.steps[block]
-        if next(uses) >= _USES_BEFORE_JOINING * (1 if step.with_lists else 5):
+        if next(uses) >= _USES_BEFORE_JOINING:
             joined = step.fastest = self._fast(block, is_plain)
             return joined(state)
         try:

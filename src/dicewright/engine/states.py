@@ -81,6 +81,8 @@ class Step:
         self.fast: Callable[[State], State] | None = None
         self.fastest: Callable[[State], State] | None = None
         self.region: Region | None = None
+        # If all that it does is roll, read and go on: the slot that gets the answer, and the next step.
+        self.only_reads: tuple[int, Step] | None = None
         self.cache: BoundedCache[Any, Any] = BoundedCache(MOST_MOVES)
         # Learnt as the rule runs: whether the step has had several outcomes, and whether it has met a decision.
         self.branches = program is None

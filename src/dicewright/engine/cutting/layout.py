@@ -1,9 +1,10 @@
 """A function cut into blocks, with a slot for each variable that is live between two of them."""
 
+import ast
 from collections.abc import Collection
 from types import FunctionType
 
-from dicewright.engine.cutting.blocks import BACK, Block, Grade, Uncut, thread_jumps
+from dicewright.engine.cutting.blocks import BACK, Block, Goto, Grade, Uncut, thread_jumps
 from dicewright.engine.cutting.cards import merge_cards
 from dicewright.engine.cutting.liveness import Usage, find_live, usages
 from dicewright.engine.cutting.loop_counters import find_counters
@@ -12,10 +13,12 @@ from dicewright.engine.cutting.sites import Sites
 from dicewright.engine.cutting.source import tree_of
 from dicewright.engine.cutting.statements import Cutter
 from dicewright.engine.cutting.tallies import tallies_in
+from dicewright.rules.rolls import roll
 from dicewright.rules.surroundings import Surroundings
 
 _RESUMES = 0x20 | 0x80 | 0x200  # The flags of generators and coroutines.
 _FIXED_SLOTS = 3
+_PLAIN_READINGS = ("sum", "max", "min", "count")
 
 
 class Layout:
@@ -94,6 +97,20 @@ class Layout:
             taken = {slots.get(other) for other in others}
             slots.setdefault(name, next(slot for slot in range(-_FIXED_SLOTS - 1, -(10**9), -1) if slot not in taken))
         return slots
+
+    def reading_taker(self, block: Block) -> str | None:
+        """If the block is just `face = roll(...).sum()` or its like: that variable, which gets the answer as it is."""
+        statement, *rest = block.statements
+        if not (isinstance(statement, ast.Assign) and len(statement.targets) == len(rest) == 1):
+            return None
+        name, method = getattr(statement.targets[0], "id", None), getattr(statement.value, "func", None)
+        if not (
+            isinstance(method, ast.Attribute) and method.attr in _PLAIN_READINGS and isinstance(method.value, ast.Call)
+        ):
+            return None
+        is_kept = any(name in self.usages[target].live for target in self.usages[block].exits)
+        is_plain = is_kept and isinstance(rest[0], Goto) and name not in self.sites.cells
+        return name if is_plain and self.sites.resolve(method.value.func) is roll else None
 
     def order(self, name: str) -> tuple[int, str]:
         """Sorts variables as the function first mentions them."""

@@ -62,6 +62,9 @@ def plan(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> Plan:
         if scores := spread.as_scores(pools, asked):
             return plan(pools, scores)
         return Plan(spread.by_cases, spread.cost, (pools, asked, joint), 1)  # Each case checks its own size.
+    kind, _, _, place = asked[0][1]
+    if kind == "at" and len(asked) == len(pools) == len(pools[0].kinds) == 1 and 0 < place < pools[0].size - 1:
+        return Plan(keep.one_die, keep.cost_of_one, (pools[0], place), len(pools[0].faces))
     packing = Packing(pools, asked)
     outcomes = count_outcomes(pools, asked, packing)
     packing.choose_ring(outcomes, sum(pool.bits for pool in pools))
@@ -73,7 +76,7 @@ def _shortcut(
     pools: Sequence[PoolTable], asked: Sequence[Asked], packing: Packing
 ) -> tuple[Callable[..., JointWeights], Callable[..., int], tuple[Any, ...]] | None:
     readings = [reading for _, reading in asked]
-    kind, low, high, detail = readings[0]
+    kind, low, high, _ = readings[0]
     alike = all(len(pool.kinds) == 1 for pool in pools)
     if sides := opposed.sides_of(pools, asked):
         return opposed.wins, opposed.cost, (*sides, len(asked) > 1)
@@ -88,8 +91,6 @@ def _shortcut(
     if packed and all(low < high for low, high in windows):
         if len(asked) == 1 and (end := keep.end_of(pool, windows[0], packing)):
             return keep.from_one_end, keep.cost, (end, packing)
-        if len(asked) == 1 and alike and kind == "at":
-            return keep.one_die, keep.cost_of_one, (pool, detail)
         return (like_dice.walk, like_dice.cost, (pool, windows, packing)) if alike else None
     if len(asked) > 1 or low == high or not (whole and alike):
         return None

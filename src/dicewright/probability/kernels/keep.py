@@ -76,7 +76,7 @@ def one_die(pool: PoolTable, place: int) -> JointWeights:
     """The die at one place among like dice is at most a face exactly when no more than those after it are above."""
     ((weights, dice),) = pool.kinds
     total, after = sum(weights), dice - 1 - place
-    if dice <= _FEW_DICE:  # These weights serve every place.
+    if dice <= _FEW_DICE and len(weights) <= _FEW_DICE:  # These weights serve every place.
         at_most = [_binomial_totals(total - below, below, dice)[after] for below in accumulate(weights)]
     elif after > place:
         at_most = [no_more_than(after, total - below, below, dice)[-1] for below in accumulate(weights)]

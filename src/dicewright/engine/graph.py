@@ -12,7 +12,7 @@ from dicewright.engine.states import CUT, KEPT, MOST_MOVES, NEVER, Move, Outcome
 from dicewright.probability.chains import Chance
 from dicewright.rules.decisions import Decision
 
-_FEW_TARGETS = 6
+_FEW_TARGETS = 5
 _LIST_COST = 6
 _MOST_REACHED = 10_000
 
@@ -191,5 +191,5 @@ class Graph:
         self.nodes.append(End(state) if state[-1].program is None and gained is None else None)
         if gained is not None:
             target = self.index.get(plain)
-            self.nodes[at] = Gain((self._add(plain) if target is None else target,), gained)
+            self.nodes[at] = tuple.__new__(Gain, ((self._add(plain) if target is None else target,), gained))
         return at

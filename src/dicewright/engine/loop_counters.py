@@ -47,7 +47,9 @@ def splitter(
             return None
         if type(gain) is not int or abs(gain) >= _FAR:
             raise NoCounter
-        return gain, (*state[:place], nothing, *state[place + 1 :])
+        slots = list(state)
+        slots[place] = nothing
+        return gain, tuple(slots)
 
     start, plain = list(blank), region.first
     start[place], start[STEP] = nothing, plain.region.first if plain.region else plain
@@ -58,9 +60,15 @@ def splitter(
 def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State, int], int, Fraction]:
     """As `ends_of`. In each end the counter is as it was before the loop, and the gain is in a slot of its own."""
     nodes, none = graph.nodes, _NO_GAIN[region.combine]
-    order = list(components(0, [node.targets for node in nodes]))
-    if cycles := [part for part in order if len(part) > 1 or part[0] in nodes[part[0]].targets]:
-        raise NoCounter(is_endless=region.combine == "sum" and any(type(nodes[at]) is Gain for p in cycles for at in p))
+    # A gain is made on the way to the node past it, so only the second of two in a row is visited.
+    past = [node.targets[0] if type(node) is Gain else at for at, node in enumerate(nodes)]
+    onward = [node.targets if type(node) is Gain else [past[target] for target in node.targets] for node in nodes]
+    order = list(components(past[0], onward))
+    if cycles := [set(part) for part in order if len(part) > 1 or part[0] in onward[part[0]]]:
+        gains = (
+            past[to] in part and past[to] != to for part in cycles for at in part for to in (at, *nodes[at].targets)
+        )
+        raise NoCounter(is_endless=region.combine == "sum" and any(gains))
     both = add if region.combine == "sum" else partial(extreme, region.combine == "max")
     arriving: defaultdict[int, list[_Arrival]] = defaultdict(list)
     ends: Tally[State] = Tally()
@@ -69,9 +77,8 @@ def counted_ends(graph: Graph, region: Region, blank: State) -> tuple[dict[State
 
     def spread(here: Distribution, node: Chance) -> None:
         gains: dict[int, dict[Any, int]] = {}
-        for target, weight in zip(node.targets, node.weights, strict=True):
-            onward = nodes[target]
-            target, gain = (onward.targets[0], onward.amount) if type(onward) is Gain else (target, none)
+        for way, weight in zip(node.targets, node.weights, strict=True):
+            gain = none if (target := past[way]) == way else nodes[way].amount
             if target not in gains:
                 gains[target] = dict(gain) if type(gain) is dict else {gain: weight}
                 continue
@@ -112,14 +119,19 @@ def _together(arrivals: list[_Arrival], combine: str) -> Distribution:
     total, none = lcm(*{arrival[3] for arrival in arrivals}), _NO_GAIN[combine]
     weights: dict[int, int] = {}
     for before, gain, weight, over in arrivals:
-        factor, shift, overtaken = weight * (total // over), gain if combine == "sum" else 0, 0
-        for value, share in before.items():
-            if shift:
+        factor = weight * (total // over)
+        if combine == "sum" or gain == none:
+            shift = 0 if gain == none else gain
+            for value, share in before.items():
                 value += shift
-            elif gain != none and (value < gain if combine == "max" else value > gain):
+                weights[value] = weights[value] + share * factor if value in weights else share * factor
+            continue
+        overtaken, is_max = 0, combine == "max"
+        for value, share in before.items():
+            if value <= gain if is_max else value >= gain:
                 overtaken += share
-                continue
-            weights[value] = weights[value] + share * factor if value in weights else share * factor
+            else:
+                weights[value] = weights[value] + share * factor if value in weights else share * factor
         if overtaken:
             weights[gain] = weights.get(gain, 0) + overtaken * factor
     limits.check_size(len(weights), total.bit_length())

@@ -19,6 +19,7 @@ high. Readings are plain tuples because a rule makes them anew on every replay.
 | draw    | None                        | None: it says that two hands are from one pile     |
 """
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache, partial, reduce
@@ -30,7 +31,7 @@ from dicewright.basics.errors import DicewrightError
 from dicewright.basics.outcomes import Number, fields_of, is_number, native, plain, show
 from dicewright.probability.rationals import tidy
 from dicewright.probability.sifting import ROLL, Sifted, laid_in_order, sizes_of_sets, viewed
-from dicewright.probability.stand_ins import Distinct, bare, dice_in
+from dicewright.probability.stand_ins import Distinct, are_plain, bare, dice_in
 
 Reading = tuple[str, int, int, Any]
 Hand = tuple[Any, ...]
@@ -151,6 +152,11 @@ def reader(reading: Reading, faces: Sequence[Any]) -> Callable[[list[Hand]], Ite
         return partial(map, lru_cache(maxsize=2048)(_end_reader(detail, faces) or partial(answer, reading)))
     if kind not in SCORED:
         return partial(map, partial(answer, reading))
+    if kind == "between" and None not in detail and detail[0] <= detail[1] and are_plain(faces):
+        least, most = detail
+        return lambda hands: [
+            bisect_right(hand, most, low, high) - bisect_left(hand, least, low, high) for hand in hands
+        ]
     score = dict(zip(faces, map(scorer(reading), faces), strict=True)).__getitem__
 
     def totals(hands: list[Hand]) -> Iterable[Any]:

@@ -27,7 +27,7 @@ from dicewright.probability.work import Work
 
 _NO_WAY: Any = object()
 _MOST_WAYS = 2_000
-_LONG = 1_500
+_LONG = 800
 """From this many bits on, FLINT multiplies quicker than Python."""
 
 _Terms = dict[tuple[Any, ...], list[Any]]
@@ -94,16 +94,15 @@ class _Polynomials:
 
     def changes(self, summaries: list[list[Any]], falls: Falls) -> _Terms:
         """With those of the fewest dice first."""
-        found: _Terms = {}
-        for summary, weight, place, dice in zip(zip(*summaries, strict=True), *falls[:3], strict=True):
-            if term := found.get(summary):
-                term[:] = dice if dice < term[0] else term[0], term[1] + (weight << self.bits * place)
-            else:
-                found[summary] = [dice, weight << self.bits * place]
-        return {
-            summary: [dice, self.number(own)]
-            for summary, (dice, own) in sorted(found.items(), key=lambda pair: pair[1][0])
-        }
+        found: dict[Any, list[tuple[int, int, int]]] = {}
+        for summary, fall in zip(zip(*summaries, strict=True), zip(falls.dice, *falls[:2], strict=True), strict=True):
+            found.setdefault(summary, []).append(fall)
+        number, bits = self.number, self.bits
+        terms = [
+            (summary, [min(own)[0], sum([number(weight) << bits * place for _, weight, place in own])])
+            for summary, own in found.items()
+        ]
+        return dict(sorted(terms, key=lambda pair: pair[1][0]))
 
 
 class _Level:

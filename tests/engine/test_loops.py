@@ -174,6 +174,17 @@ def test_a_counter_keeps_its_start_where_an_earlier_loop_left_a_list_half_read()
     assert mechanic(rule).odds()[False] == Fraction(1, 50 * 50 * 6)
 
 
+def test_a_count_among_several_rolls_is_not_taken_for_a_reading():
+    def rule():
+        total = 0
+        for _ in range(6):
+            sixes = roll(d(1), d(6)).count(6)
+            total = 2 * total + sixes
+        return total
+
+    assert mechanic(rule).odds().mean() == Fraction(63, 6)
+
+
 def test_without_its_source_a_rule_is_replayed_or_says_why_not():
     assert loaded(LOOP.format(6), with_source=False).odds() == loaded(LOOP.format(6)).odds()
     with pytest.raises(LimitError, match="not merged: rule is replayed whole, since its source cannot be read"):

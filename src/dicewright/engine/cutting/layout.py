@@ -110,7 +110,8 @@ class Layout:
             return None
         is_kept = any(name in self.usages[target].live for target in self.usages[block].exits)
         is_plain = is_kept and isinstance(rest[0], Goto) and name not in self.sites.cells
-        return name if is_plain and self.sites.resolve(method.value.func) is roll else None
+        is_one_pool = len(method.value.args) == 1 and not isinstance(method.value.args[0], ast.Starred)
+        return name if is_plain and is_one_pool and self.sites.resolve(method.value.func) is roll else None
 
     def order(self, name: str) -> tuple[int, str]:
         """Sorts variables as the function first mentions them."""

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import dicewright
 from dicewright import Deck, DicewrightError, Die, d, mechanic, roll
-from dicewright.engine import step_functions, whole_replay
+from dicewright.engine import moves, step_functions, whole_replay
 from dicewright.probability import knowledge
 from dicewright.probability.kernels.sifts import levels
 from dicewright.rules import piles
@@ -133,6 +133,7 @@ def shortcuts(patch, random):
     if random.random() < 0.5:
         patch.setattr(whole_replay, "_FEW_PATHS", 0)
         patch.setattr(levels, "_FEW_FALLS", 0)
+        patch.setattr(moves, "_CHECKED_FIRST", 0)
 
 
 def check_dice(seed):
@@ -158,6 +159,44 @@ def check_dice(seed):
 @given(st.integers(0, 10**6))
 def test_chains_of_operations_agree_with_every_roll(seed):
     check_dice(seed)
+
+
+def check_seen_dice(seed):
+    """Each reading is a step of its own, on dice that a decision has seen, and each roll is done with in turn."""
+    random = Random(seed)
+    pools = [[random.choice([[1, 2, 3, 4], [1, 2, 3], [2, 2, 4]])] * count for count in (3, random.randint(1, 2))]
+    lines = ["a = roll(first)", "b = roll(second)", "score = 0"]
+    for names in random.choices(["a", "b", "ab"], k=random.randint(0, 1)):
+        lines.append(f"score += sum(map(ord, repr({reading(random, names, False)}))) % 3")
+    lines.append("sign = choose('sign', [1, -1])")
+    for names in random.choices(["a", "b", "ab"], [3, 2, 1], k=random.randint(1, 3)):
+        lines += [f"seen = {reading(random, names, False)}", "score += sign * (sum(map(ord, repr(seen))) % 5 - 2)"]
+    lines.append("return score")
+    names = {"roll": Listed, "by_face": plain_by_face, "choose": lambda name, options: names["sign"]}
+    plainly, best = defined(lines, names), Fraction(0)
+    for names["first"], names["second"] in product(product(*pools[0]), product(*pools[1])):
+        best += Fraction(max(plainly() for names["sign"] in (1, -1)), prod(map(len, pools[0] + pools[1])))
+    first, second = (sum(1 * Die(faces) for faces in pool) for pool in pools)
+    given = {"roll": roll, "by_face": dicewright.by_face, "choose": dicewright.choose, "first": first, "second": second}
+    with pytest.MonkeyPatch.context() as patch:
+        shortcuts(patch, random)
+        assert mechanic(defined(lines, given)).solve(maximize="value").value == best, (lines, pools)
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 10**6))
+def test_best_play_on_operations_agrees_with_every_roll(seed):
+    check_seen_dice(seed)
+
+
+def test_a_known_hand_may_be_read_against_itself():
+    def rule():
+        dice = roll(3 * d(6))
+        stake = dicewright.choose("stake", [1, 2]) * (len(tuple(dice)) == 3)
+        sixes = dice.join(dice).count(6)
+        return stake * sixes
+
+    assert mechanic(rule).solve(maximize="value").value == 2
 
 
 class Open(BaseException):

@@ -38,7 +38,8 @@ class SameAnswers:
         has_no_more = sum(slot is not KEPT for slot in blank) <= len(inputs)
         if has_no_more and kinds.count(Frozen) == 1 and (parts := _parted(inputs, kinds.index(Frozen))):
             self.places[blank[STEP]] = kinds.index(Frozen)
-            _, moves = self._known.get(parts[0]) or self._known.keep(parts[0], (((0,), replay.asked[0][1]), {}))
+            rolls, reading = replay.asked[0]  # It names the roll twice if the roll is read against itself.
+            _, moves = self._known.get(parts[0]) or self._known.keep(parts[0], (((0,) * len(rolls), reading), {}))
             moves[key_of(replay.given[0])] = move
 
 

@@ -13,6 +13,7 @@ from dicewright.probability.kernels.sums import by_step, is_fair
 from dicewright.probability.pool_table import PoolTable
 
 _FEW_KEPT, _FEW_DICE = 16, 50
+_MOST_KEPT_FOR_A_SIDE = 10
 
 
 class End(NamedTuple):
@@ -48,7 +49,8 @@ def from_one_end(end: End, packing: Packing) -> JointWeights:
         return packing.unpack(_top_die(steps, kinds).items())
     die, dice = by_step(steps, kinds[0][0]), kinds[0][1]
     are_few = keep <= _FEW_KEPT and dice <= _FEW_DICE
-    terms = (_top_fair_dice if is_fair(die) else _few_top_dice if are_few else _top_dice)(die, dice, keep)
+    has_few_terms = is_fair(die) and keep <= _MOST_KEPT_FOR_A_SIDE * len(die)
+    terms = (_top_fair_dice if has_few_terms else _few_top_dice if are_few else _top_dice)(die, dice, keep)
     return packing.unpack(terms if top is None else [(top * keep - exponent, weight) for exponent, weight in terms])
 
 

@@ -18,9 +18,8 @@ def every_hand(pool: PoolTable) -> JointWeights:
     for face, weight in zip(pool.faces, weights, strict=True):
         for size in range(dice, dice - 1 if face is pool.faces[-1] else 0, -1):
             for some in range(1, size + 1):
-                ways = comb(weight, some) if pool.is_deck else comb(size, some) * weight**some
-                if ways and (shorter := by_size[size - some]):
-                    run = (face,) * some
+                if (shorter := by_size[size - some]) and (some <= weight or not pool.is_deck):
+                    run, ways = (face,) * some, comb(weight, some) if pool.is_deck else comb(size, some) * weight**some
                     by_size[size] += [(hand + run, so_far * ways) for hand, so_far in shorter]
     return {(hand,): weight for hand, weight in by_size[dice]}
 

@@ -15,13 +15,14 @@ def every_hand(pool: PoolTable) -> JointWeights:
     """Each sorted roll of a pool of one kind of die, or hand of cards, with the weight of all its arrangements."""
     ((weights, dice),) = pool.kinds
     by_size: list[list[tuple[Hand, int]]] = [[((), 1)], *([] for _ in range(dice))]
-    for face, weight in zip(pool.faces, weights, strict=True):
-        for size in range(dice, dice - 1 if face is pool.faces[-1] else 0, -1):
+    # From the top down, so that they come out in order and cost little to sort.
+    for face, weight in zip(pool.faces[::-1], weights[::-1], strict=True):
+        for size in range(dice, dice - 1 if face is pool.faces[0] else 0, -1):
             for some in range(1, size + 1):
                 if (shorter := by_size[size - some]) and (some <= weight or not pool.is_deck):
                     run, ways = (face,) * some, comb(weight, some) if pool.is_deck else comb(size, some) * weight**some
-                    by_size[size] += [(hand + run, so_far * ways) for hand, so_far in shorter]
-    return {(hand,): weight for hand, weight in by_size[dice]}
+                    by_size[size] += [(run + hand, so_far * ways) for hand, so_far in shorter]
+    return {(hand,): weight for hand, weight in reversed(by_size[dice])}
 
 
 def is_of_few_hands(pools: Sequence[PoolTable], asked: Sequence[Asked]) -> bool:

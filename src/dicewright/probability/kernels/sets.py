@@ -1,6 +1,8 @@
 """Matching sets and runs in a pool of one kind of die, by generating functions and by counting patterns."""
 
 from collections import Counter
+from collections.abc import Iterator
+from functools import cache
 from itertools import accumulate, repeat
 from math import comb, factorial
 from operator import mul, sub
@@ -14,12 +16,14 @@ from dicewright.probability.pool_table import PoolTable
 def largest_set(pool: PoolTable) -> JointWeights:
     ((weights, dice),) = pool.kinds
     groups, total = Counter(weights), sum(weights)
-    table: JointWeights = {}
-    smaller = 0
-    for most in range(-(-dice // len(weights)), dice // 2 + 1):
-        even = len(groups) == 1
-        up_to = _even_faces(len(weights), dice, most) * weights[0] ** dice if even else _any_faces(groups, dice, most)
-        table[most,], smaller = up_to - smaller, up_to
+    sizes = range(-(-dice // len(weights)), dice // 2 + 1)
+    if len(groups) == 1:
+        at_most = [ways * weights[0] ** dice for ways in _even_faces(len(weights), dice, sizes)]
+    else:
+        at_most = [_any_faces(groups, dice, most) for most in sizes]
+    table: JointWeights = {
+        (most,): up_to - smaller for most, up_to, smaller in zip(sizes, at_most, [0, *at_most], strict=False)
+    }
     # Only one face can show on more than half the dice.
     for size in range(dice // 2 + 1, dice + 1):
         ways = sum(faces * weight**size * (total - weight) ** (dice - size) for weight, faces in groups.items())
@@ -36,18 +40,20 @@ def _any_faces(groups: Counter[int], dice: int, most: int) -> int:
     return int((product[dice] * factorial(dice)).p)
 
 
-def _even_faces(sides: int, dice: int, most: int) -> int:
-    """The same for equally likely faces. One more die may show any face, unless that face has `most` already,
-    which leaves the other dice to one face fewer."""
-    full = [ways := 1]
-    full += [ways := ways * count // (count - most) for count in range(most + 1, dice)]
-    rolls: list[int] = []
-    for spent in range(min(sides, dice // (most + 1)), -1, -1):
-        faces, length = sides - spent, dice - spent * (most + 1)
-        fewer, rolls = rolls, list(accumulate(repeat(faces, min(most, length)), mul, initial=1))
-        last = rolls[-1]
-        rolls += [last := faces * (last - over) for over in map(mul, full, fewer[: max(0, length - most)])]
-    return rolls[-1]
+def _even_faces(sides: int, dice: int, sizes: range) -> Iterator[int]:
+    """The same for equally likely faces, for each size. One more die may show any face, unless that face has `most`
+    already, which leaves the other dice to one face fewer."""
+    full = [comb(count, sizes.start - 1) for count in range(sizes.start - 1, dice)]
+    powers = cache(lambda faces: list(accumulate(repeat(faces, dice // 2), mul, initial=1)))
+    for most in sizes:
+        full = list(accumulate(full[: dice - most]))
+        rolls: list[int] = []
+        for spent in range(min(sides, dice // (most + 1)), -1, -1):
+            faces, length = sides - spent, dice - spent * (most + 1)
+            fewer, rolls = rolls, powers(faces)[: 1 + (most if most < length else length)]
+            last = rolls[-1]
+            rolls += [last := faces * (last - over) for over in map(mul, full, fewer)]
+        yield rolls[-1]
 
 
 def is_numbered(pool: PoolTable) -> bool:

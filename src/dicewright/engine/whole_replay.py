@@ -30,13 +30,19 @@ class _WholeReplay(Replay):
     def __init__(self, *given: Any) -> None:
         super().__init__(*given)
         self.results: dict[Any, Any] = {}
+        self._simple_kinds: tuple[type, ...] = ()  # Results that share these take less memory.
 
     def _end_of(self, result: Any) -> Any:
         if self._restart:
             super()._end_of(result)
             raise Repeats
-        if type(result) is tuple and SIMPLE.issuperset(kinds := tuple(map(type, result))):
-            return _AS_IT_IS, result, kinds
+        if type(result) is tuple:
+            kinds = tuple(map(type, result))
+            if kinds == self._simple_kinds:
+                return _AS_IT_IS, result, self._simple_kinds
+            if SIMPLE.issuperset(kinds):
+                self._simple_kinds = kinds
+                return _AS_IT_IS, result, kinds
         key = key_of(end := freeze(result))
         self.results[key] = end
         return key

@@ -26,6 +26,7 @@ from dicewright.rules.runner import Runner, current, no_rolling, outside
 from dicewright.rules.totals import AsTotal
 from dicewright.rules.user_code import HOW_TO_CHANGE_A_ROLL
 
+_unfilled = object.__new__
 _UNPACKING = (opmap["UNPACK_SEQUENCE"], opmap["UNPACK_EX"])
 
 
@@ -48,7 +49,11 @@ def roll(pool: Rollable, *more: Rollable, name: str = "") -> "Roll | tuple[Roll,
         note_roll(dice._notes)
     if not dice.ordinary and len(dice.groups) > 1:
         dice = told_apart(dice)
-    return Roll(runner, runner.run, (runner.roll(dice, name),), 0, dice.size, dice)
+    made = _unfilled(Roll)  # Every path rolls again, and this takes half as long as calling the class.
+    made._runner, made._run, made._roll = runner, runner.run, (runner.roll(dice, name),)
+    made._low, made._high, made._pool = 0, dice.size, dice
+    made._keeps, made._lazy = (), None
+    return made
 
 
 class Roll(AsTotal):
@@ -283,6 +288,8 @@ class Roll(AsTotal):
             caller = sys._getframe(1)
             if caller.f_code.co_code[caller.f_lasti] in _UNPACKING:
                 self._doubt_order()
+        elif self._pool.ordinary and self._runner.run == self._run:
+            return iter(self._runner.read(self._roll, ("faces", self._low, self._high, None)))  # type: ignore[no-any-return]
         return iter(self._faces())
 
     def __reversed__(self) -> Iterator[Any]:

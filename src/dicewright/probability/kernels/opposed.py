@@ -121,11 +121,15 @@ def _moves(side: Side, faces: tuple[int, ...]) -> list[_Moves]:
     for face in faces:
         weight = weight_of.get(face, 0)
         below -= weight
-        by_placed = []
+        by_placed, lower = [], [below ** (dice - now) for now in range(need)]
         for placed in range(need):
-            left = dice - placed
-            short = [(placed + some, comb(left, some) * weight**some) for some in range(need - placed)]
-            enough = (weight + below) ** left - sum(ways * below ** (dice - now) for now, ways in short)
-            by_placed.append([move for move in [*short * (below > 0), (need, enough)] if move[1]])
+            short = _short_moves(placed, dice, need, weight) if below else []
+            enough = (weight + below) ** (dice - placed) - sum([ways * lower[now] for now, ways in short])
+            by_placed.append([*short, (need, enough)] if enough else short)
         by_face.append([*by_placed, [(need, 1)]])
     return by_face
+
+
+@lru_cache(maxsize=256)
+def _short_moves(placed: int, dice: int, need: int, weight: int) -> list[tuple[int, int]]:
+    return [(placed + some, comb(dice - placed, some) * weight**some) for some in range(need - placed if weight else 1)]

@@ -97,12 +97,20 @@ class _Polynomials:
         found: dict[Any, list[tuple[int, int, int]]] = {}
         for summary, fall in zip(zip(*summaries, strict=True), zip(falls.dice, *falls[:2], strict=True), strict=True):
             found.setdefault(summary, []).append(fall)
-        number, bits = self.number, self.bits
-        terms = [
-            (summary, [min(own)[0], sum([number(weight) << bits * place for _, weight, place in own])])
-            for summary, own in found.items()
-        ]
+        terms = [(summary, [min(own)[0], self._packed(own)]) for summary, own in found.items()]
         return dict(sorted(terms, key=lambda pair: pair[1][0]))
+
+    def _packed(self, falls: list[tuple[int, int, int]]) -> Any:
+        """Shifting each weight to its place would go over the whole number once for each of them."""
+        by_place: dict[int, int] = {}
+        for _, weight, place in falls:
+            by_place[place] = by_place.get(place, 0) + weight
+        terms = [(place, self.number(by_place[place])) for place in sorted(by_place)]
+        while len(terms) > 1:
+            pairs = zip(terms[::2], terms[1::2], strict=False)
+            joined = [(low, first + (second << self.bits * (high - low))) for (low, first), (high, second) in pairs]
+            terms = joined + terms[2 * len(joined) :]
+        return terms[0][1] << self.bits * terms[0][0]
 
 
 class _Level:

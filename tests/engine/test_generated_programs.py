@@ -14,7 +14,7 @@ from dicewright.engine import (
     graph,
     growing,
     moves,
-    programs,
+    plain_steps,
     shortcuts,
     step_functions,
     whole_replay,
@@ -33,7 +33,7 @@ def every_shortcut(monkeypatch):
     monkeypatch.setattr(growing, "_WORTH_JOINING", 0)
     monkeypatch.setattr(moves, "_CHECKED_FIRST", 0)
     monkeypatch.setattr(moves, "_MANY_INPUTS", 1)
-    monkeypatch.setattr(programs, "_USES_BEFORE_JOINING", 0)
+    monkeypatch.setattr(plain_steps, "_USES_BEFORE_JOINING", 0)
     monkeypatch.setattr(shortcuts, "_REUSES", 1)
     monkeypatch.setattr(shortcuts, "_OFTEN", 1)
     monkeypatch.setattr(shortcuts, "_MANY_EDGES", 0)

@@ -8,7 +8,7 @@ from generated_programs import Plainly, TooLarge, indented, loaded
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicewright.engine import freezing, growing, moves, programs, whole_replay
+from dicewright.engine import freezing, growing, moves, plain_steps, whole_replay
 from dicewright.engine.calculation import Calculation
 from dicewright.engine.cutting.blocks import Grade
 from dicewright.engine.cutting.lists import list_blocks
@@ -59,7 +59,7 @@ def joined_at_once(monkeypatch):
     monkeypatch.setattr(whole_replay, "_FEW_PATHS", 0)
     monkeypatch.setattr(growing, "_WORTH_JOINING", 0)
     monkeypatch.setattr(moves, "_MANY_INPUTS", 0)
-    monkeypatch.setattr(programs, "_USES_BEFORE_JOINING", 0)
+    monkeypatch.setattr(plain_steps, "_USES_BEFORE_JOINING", 0)
 
 
 def program(random):

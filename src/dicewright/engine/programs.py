@@ -2,38 +2,29 @@
 
 import inspect
 import linecache
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from functools import cached_property, partial
-from itertools import count
 from operator import itemgetter
 from types import CellType, FunctionType, MethodType
 from typing import Any, NamedTuple
 
 from dicewright.basics.errors import DicewrightError, Place
-from dicewright.basics.identity import OWN_KEY, Changeable
 from dicewright.basics.outcomes import SIMPLE, freeze, native
 from dicewright.basics.unknown import NotLinear, Unknown
 from dicewright.engine import step_functions
-from dicewright.engine.cutting.blocks import OURS, Block, Goto, Grade, Uncut
-from dicewright.engine.cutting.compiling import RETURNED, Compiled, on_states, on_values
+from dicewright.engine.cutting.blocks import OURS, Block, Grade, Uncut
+from dicewright.engine.cutting.compiling import RETURNED, Compiled, on_values
 from dicewright.engine.cutting.layout import Layout
-from dicewright.engine.cutting.lists import list_blocks
 from dicewright.engine.freezing import Freezer
+from dicewright.engine.plain_steps import PlainSteps
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
 from dicewright.engine.states import (
     BACK,
-    KEPT,
     STEP,
     TAPE,
-    Absent,
-    Constant,
-    Frozen,
-    Move,
     Region,
-    State,
     Step,
-    Unjoined,
 )
 from dicewright.rules.parameters import Parameter
 from dicewright.rules.rolls import Roll
@@ -41,8 +32,6 @@ from dicewright.rules.rule import Call, is_restart
 from dicewright.rules.runner import current
 from dicewright.rules.surroundings import Surroundings, cells_of
 from dicewright.rules.user_code import place_in, place_of_function
-
-_USES_BEFORE_JOINING = 20
 
 
 class Setting:
@@ -197,6 +186,7 @@ class CutProgram(Program):
         setting.shared.reads_late |= layout.reads_late
         self._given = {OURS + name: value for name, value in self._functions().items()}
         self.steps = {block: self._step_for(block) for block in layout.usages}
+        self._plain = PlainSteps(layout, self.steps, setting.freezer, partial(self._instance, {}))
         for block, step in self.steps.items():
             if block.region:
                 self._mark_region(block, step)
@@ -208,25 +198,11 @@ class CutProgram(Program):
             self.first.region, self.first.perform = Region(inside), partial(_go_to, inside)
 
     def _functions(self) -> dict[str, Any]:
-        freezer = self.setting.freezer
-        own = {
-            "enter": self.setting.enter,
-            "result": _Results(),
-            "slot": freezer.slot,
-            "known": freezer.by_identity.get,
-            "thaw": _thaw,
-            "thaw_list": _thaw_list,
-            "thaw_items": _thaw_items,
-        }
+        own = {"enter": self.setting.enter, "result": _Results(), "locals": locals}
         checks = {
             f"check_{name}": _checker(p, self.setting.call) for name, p in self.setting.call.rule.parameters.items()
         }
-        return (
-            step_functions.FUNCTIONS
-            | own
-            | checks
-            | {"type": type, "int": int, "id": id, "constant": Constant, "locals": locals}
-        )
+        return step_functions.FUNCTIONS | own | checks
 
     def _step_for(self, block: Block) -> Step:
         layout = self.layout
@@ -241,87 +217,11 @@ class CutProgram(Program):
             step.perform = self._performer(block)
             step.perform(values)
 
-        def fast_first(state: State) -> State:
-            fast = step.fast = self._fast(block, None)
-            if step.fastest is fast_first:
-                step.fastest = fast
-            return fast(state)
-
         step.perform = perform_first
-        if (block.grade <= Grade.LOOKUP or block.advances) and self._has_plain_variables(block):
-            step.fast = step.fastest = fast_first
         return step
 
-    def _has_plain_variables(self, block: Block) -> bool:
-        return self.layout.usages[block].mentioned.isdisjoint({*self.layout.sites.cells, *self.layout.unsure})
-
-    def _fast(self, block: Block, is_plain: Callable[[Block], bool] | None) -> Callable[[State], State]:
-        if isinstance(only := block.statements[0], Goto) and not (is_plain and is_plain(only.block)):
-            onward = self.steps[only.block]
-            if onward.names == self.steps[block].names:
-                return lambda state: (*state[:STEP], onward)
-        with_lists = is_plain is not None and self.steps[block].with_lists
-        compiled, stops = on_states(self.layout, block, is_plain, with_lists=with_lists)
-        own: dict[str, Any] = {f"{OURS}exit{n}": self.steps[stop] for n, stop in enumerate(stops)}
-        if with_lists:
-            own[f"{OURS}slot"] = self.setting.freezer.slot_or_list
-        return self._instance(compiled, {}, own | {f"{OURS}next": self._take})
-
-    def _take(self, position: Any) -> tuple[Any, Any]:
-        """`take` for a loop that cannot roll. A constant position is given as its slot, and may come as one."""
-        slot = self.setting.freezer.slot
-        if type(position) is step_functions.Looping:
-            return next(position.items, step_functions.NOTHING), position
-        held = position if type(position) in (Constant, Frozen) else slot(position)
-        if type(held) is Constant and held.onward:
-            return held.onward
-        if type(items := _thaw(held)) not in step_functions.OVER_CONSTANTS:
-            raise Changeable
-        item, rest = step_functions.take(items)
-        onward = _thaw(slot(item)), slot(rest)
-        if type(held) is Constant:
-            held.onward = onward
-        return onward
-
     def join_steps(self, because: Step | None = None) -> None:
-        has_lists = bool(self.setting.freezer.lists) and not self.setting.around.chancy
-        if because and (because.with_lists or not has_lists):
-            return
-        listing = set(filter(self._only_has_short_lists, self._list_blocks)) if has_lists else set()
-        if because and because not in map(self.steps.get, listing):
-            return
-
-        def is_plain(block: Block) -> bool:
-            return self.steps[block].fast is not None or block in listing
-
-        for block, step in self.steps.items():
-            if step.fastest is step.fast or step.with_lists != bool(listing):
-                step.fastest = partial(self._join, block, is_plain, count()) if is_plain(block) else None
-                step.with_lists = bool(listing)
-
-    @cached_property
-    def _list_blocks(self) -> set[Block]:
-        return set(filter(self._has_plain_variables, list_blocks(self.layout)))
-
-    def _only_has_short_lists(self, block: Block) -> bool:
-        """Whether a step that is not plain has so far met nothing worse."""
-        step = self.steps[block]
-        return not (step.fast or step.branches or step.region) and all(
-            type(move) is Move and all(map(_is_constant_or_list, inputs + move.outcomes[0][1]))
-            for inputs, move in step.cache.items()
-        )
-
-    def _join(self, block: Block, is_plain: Callable[[Block], bool], uses: Iterator[int], state: State) -> State:
-        step = self.steps[block]
-        if next(uses) >= _USES_BEFORE_JOINING:
-            joined = step.fastest = self._fast(block, is_plain)
-            return joined(state)
-        try:
-            if step.fast:
-                return step.fast(state)
-        except Changeable:
-            pass
-        raise Unjoined
+        self._plain.join(because, is_chancy=self.setting.around.chancy)
 
     def _mark_region(self, entry: Block, step: Step) -> None:
         layout, stretch = self.layout, entry.region
@@ -340,7 +240,7 @@ class CutProgram(Program):
         step.fast, step.fastest, step.reads = None, None, (*sorted(layout.slots[name] for name in inputs), TAPE)
         step.inputs, step.perform = itemgetter(*step.reads, STEP), partial(_go_to, step.region.first)
 
-    def _instance(self, compiled: Compiled, cells: dict[str, CellType], own: dict[str, Any]) -> FunctionType:
+    def _instance(self, cells: dict[str, CellType], compiled: Compiled, own: dict[str, Any]) -> FunctionType:
         code, outer = compiled.code, self.layout.sites.outer_cells
         defaults = tuple([own[name] if name in own else self._given[name] for name in compiled.given])
         closure = tuple([cells.get(name) or outer[name] for name in code.co_freevars])
@@ -351,7 +251,7 @@ class CutProgram(Program):
         compiled, inputs, outputs = on_values(layout, block)
         read = [layout.slots[name] for name in inputs]
         cells = {name: layout.slots[name] for name in compiled.code.co_freevars if name in layout.sites.cells}
-        fixed = None if cells else self._instance(compiled, {}, {})
+        fixed = None if cells else self._instance({}, compiled, {})
         exits = []
         for target, names in zip(layout.usages[block].exits, outputs, strict=True):
             step = self.steps[target]
@@ -359,7 +259,7 @@ class CutProgram(Program):
             exits.append((step, list(enumerate(map(layout.slots.__getitem__, names), 1)), dead, target.returns_back))
 
         def perform(values: list[Any]) -> None:
-            function = fixed or self._instance(compiled, {name: values[slot] for name, slot in cells.items()}, {})
+            function = fixed or self._instance({name: values[slot] for name, slot in cells.items()}, compiled, {})
             results = function(*[values[slot] for slot in read])
             if results[0] == RETURNED:
                 del values[-size:]
@@ -432,26 +332,6 @@ class _Results(dict[Any, Any]):
             return freeze(value)
         key = *value, *value.values(), kinds
         return self[key] if key in self else self.setdefault(key, freeze(value))
-
-
-def _thaw(slot: Any) -> Any:
-    if type(slot) is Constant:
-        return slot.value
-    if type(slot) in OWN_KEY:
-        return slot
-    raise Absent if slot is KEPT else Changeable
-
-
-def _thaw_list(slot: Any) -> Any:
-    return list(slot.items) if type(slot) is Frozen and slot.items is not None else _thaw(slot)
-
-
-def _thaw_items(slot: Any) -> Any:
-    return slot.items if type(slot) is Frozen and slot.items is not None else _thaw(slot)
-
-
-def _is_constant_or_list(slot: Any) -> bool:
-    return type(slot) is not Frozen or slot.items is not None
 
 
 def _checker(parameter: Parameter, call: Call) -> Callable[[Any], Any]:

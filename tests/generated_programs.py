@@ -11,6 +11,7 @@ from random import Random
 from generated_rules import Faces
 
 import dicewright
+from dicewright.engine import growing, moves, plain_steps, whole_replay
 
 PRELUDE = """\
 from collections import Counter, deque
@@ -206,6 +207,14 @@ class Writer:
 
 def indented(lines):
     return [f"    {line}" for line in lines]
+
+
+def cut_and_join_at_once(patch, *, inputs):
+    """These programs are small, so what is kept for large ones has to be asked for."""
+    patch.setattr(whole_replay, "_FEW_PATHS", 0)
+    patch.setattr(growing, "_WORTH_JOINING", 0)
+    patch.setattr(moves, "_MANY_INPUTS", inputs)
+    patch.setattr(plain_steps, "_USES_BEFORE_JOINING", 0)
 
 
 FILES = count()

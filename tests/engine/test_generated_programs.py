@@ -3,22 +3,12 @@
 from itertools import count
 
 import pytest
-from generated_programs import loaded, small_program
+from generated_programs import cut_and_join_at_once, loaded, small_program
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dicewright import DicewrightError
-from dicewright.engine import (
-    calculation,
-    freezing,
-    graph,
-    growing,
-    moves,
-    plain_steps,
-    shortcuts,
-    step_functions,
-    whole_replay,
-)
+from dicewright.engine import calculation, freezing, graph, moves, shortcuts, step_functions
 from dicewright.engine.cutting import layout, liveness
 from dicewright.engine.states import Frozen
 
@@ -27,13 +17,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::dicewright.basics.notes.RuleWar
 
 @pytest.fixture(autouse=True)
 def every_shortcut(monkeypatch):
-    """These programs are small, so what is kept for large ones has to be asked for."""
-    monkeypatch.setattr(whole_replay, "_FEW_PATHS", 0)
+    cut_and_join_at_once(monkeypatch, inputs=1)
     monkeypatch.setattr(step_functions, "_FEW_HANDS", 0)
-    monkeypatch.setattr(growing, "_WORTH_JOINING", 0)
     monkeypatch.setattr(moves, "_CHECKED_FIRST", 0)
-    monkeypatch.setattr(moves, "_MANY_INPUTS", 1)
-    monkeypatch.setattr(plain_steps, "_USES_BEFORE_JOINING", 0)
     monkeypatch.setattr(shortcuts, "_REUSES", 1)
     monkeypatch.setattr(shortcuts, "_OFTEN", 1)
     monkeypatch.setattr(shortcuts, "_MANY_EDGES", 0)

@@ -4,11 +4,11 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from generated_programs import Plainly, TooLarge, indented, loaded
+from generated_programs import Plainly, TooLarge, cut_and_join_at_once, indented, loaded
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dicewright.engine import freezing, growing, moves, plain_steps, whole_replay
+from dicewright.engine import freezing
 from dicewright.engine.calculation import Calculation
 from dicewright.engine.cutting.blocks import Grade
 from dicewright.engine.cutting.lists import list_blocks
@@ -56,10 +56,7 @@ def grow(items, n):
 
 @pytest.fixture(autouse=True)
 def joined_at_once(monkeypatch):
-    monkeypatch.setattr(whole_replay, "_FEW_PATHS", 0)
-    monkeypatch.setattr(growing, "_WORTH_JOINING", 0)
-    monkeypatch.setattr(moves, "_MANY_INPUTS", 0)
-    monkeypatch.setattr(plain_steps, "_USES_BEFORE_JOINING", 0)
+    cut_and_join_at_once(monkeypatch, inputs=0)
 
 
 def program(random):

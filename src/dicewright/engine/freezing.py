@@ -136,7 +136,7 @@ class Freezer:
                 return self._list(value)
             if kind is not Looping and _way_to_pack(kind) is _Packing.pack_instance:  # type: ignore[arg-type]
                 forms = tuple(map(self.slot, vars(value).values()))
-                return self._alone((thawing.as_instance, kind, tuple(vars(value)), forms))
+                return self._alone((thawing.as_instance, kind, tuple(vars(value)), forms), len(forms))
         except Changeable:
             pass
         return None
@@ -147,9 +147,9 @@ class Freezer:
             return None
         (number,), view = dice._taken_from(replay)
         (knowledge, linked), tag = replay.known_of(number), replay.tags.get(number)
-        key = (0,), ((thawing.as_roll, view, (knowledge, 1, linked.index(number), replay.pool_of(number), tag)),)
         self.any_rolls = True
-        return (self._groups.get(key) or self._new_group(key, unseen=tag is None, size=0)).members[0]
+        form = thawing.as_roll, view, (knowledge, 1, linked.index(number), replay.pool_of(number), tag)
+        return self._alone(form, 0, unseen=tag is None)
 
     def _list(self, items: list[Any]) -> Frozen:
         forms = tuple(items)
@@ -157,11 +157,11 @@ class Freezer:
             if type(item) is not int:
                 forms = tuple(map(self.slot, items))
                 break
-        return self.lists.get(forms) or self.lists.setdefault(forms, self._alone((thawing.as_list, forms)))
+        return self.lists.get(forms) or self.lists.setdefault(forms, self._alone((thawing.as_list, forms), len(forms)))
 
-    def _alone(self, form: Form) -> Frozen:
+    def _alone(self, form: Form, size: int, *, unseen: bool = False) -> Frozen:
         key = (0,), (form,)
-        return (self._groups.get(key) or self._new_group(key, unseen=False, size=len(form[-1]))).members[0]
+        return (self._groups.get(key) or self._new_group(key, unseen=unseen, size=size)).members[0]
 
     def _grouped(self, packing: "_Packing") -> list[Frozen]:
         key = tuple([place - packing.places[0] for place in packing.places]), tuple(packing.forms)

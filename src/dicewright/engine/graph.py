@@ -126,9 +126,8 @@ class Graph:
         if len(targets) > _FEW_TARGETS and len(set(targets)) * 3 <= len(targets) * 2:
             merged = move.weights_by(targets)
             return Chance(tuple(merged), tuple(merged.values()), total, capped)
-        return tuple.__new__(
-            Chance, (tuple(targets), move.weights, total, capped)
-        )  # A third quicker than `Chance(...)`.
+        # A third quicker than `Chance(...)`.
+        return tuple.__new__(Chance, (tuple(targets), move.weights, total, capped))
 
     def _reach(self, unsettled: State) -> int:
         state = self.mover.settle(unsettled)

@@ -19,13 +19,7 @@ from dicewright.engine.freezing import Freezer
 from dicewright.engine.plain_steps import PlainSteps
 from dicewright.engine.replay import Replay
 from dicewright.engine.shared import Shared
-from dicewright.engine.states import (
-    BACK,
-    STEP,
-    TAPE,
-    Region,
-    Step,
-)
+from dicewright.engine.states import BACK, STEP, TAPE, Region, Step
 from dicewright.rules.parameters import Parameter
 from dicewright.rules.rolls import Roll
 from dicewright.rules.rule import Call, is_restart

@@ -112,9 +112,7 @@ class _Flowing:
             inside = [target for target in node.targets if target in members]
             if inside.count(onward := inside[0]) < len(inside):
                 return None
-            ring.append(
-                (at, node, _weight_to(node, onward) if inside[1:] else node.weights[node.targets.index(onward)])
-            )
+            ring.append((at, node, _weight_to(node, onward)))
             at = onward
         return ring if len(ring) == len(part) else None
 

@@ -85,8 +85,8 @@ class Splitter(Writer):
                 inside = self.new_block(line)
                 self.advance(position, item, spent, inside, name)
             self.enter(inside)
-            taken: list[ast.expr] = [load(item, line) for item in items]
             if not name:
+                taken: list[ast.expr] = [load(item, line) for item in items]
                 self.assign_to([target], tuple_of(taken, line) if sides[1:] else taken[0])
             body(head)
             self.jump(head)

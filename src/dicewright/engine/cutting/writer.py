@@ -94,10 +94,8 @@ class Writer:
         """Take a loop's next item, and give it to the `target` if there is one."""
         line = inside.line
         self.emit(assign_all([item, position], ours("next", line, load(position, line))))
-        done, giving = (
-            is_ours(load(item, line), "nothing", line),
-            [assign(target.id, load(item, line))] if target else [],
-        )
+        done = is_ours(load(item, line), "nothing", line)
+        giving = [assign(target.id, load(item, line))] if target else []
         self.emit(ast.If(done, [goto(spent)], [*giving, goto(inside)], **at(line)), Grade.ANYTHING)
         assert self._block
         self._block.advances = len(self._block.statements) == 2

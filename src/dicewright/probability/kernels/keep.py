@@ -1,7 +1,6 @@
 """The highest or lowest few dice of a pool, by the face of the last die kept."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import accumulate, pairwise
 from math import comb, prod
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from typing import NamedTuple
 from flint import fmpz, fmpz_poly
 
 from dicewright.probability.kernels.packing import DENSE, JointWeights, Packing, in_one_integer
-from dicewright.probability.kernels.sums import by_step, is_fair
+from dicewright.probability.kernels.sums import binomial, by_step, is_fair
 from dicewright.probability.pool_table import PoolTable
 
 _FEW_KEPT, _FEW_DICE = 16, 50
@@ -79,7 +78,7 @@ def one_die(pool: PoolTable, place: int) -> JointWeights:
     ((weights, dice),) = pool.kinds
     total, after = sum(weights), dice - 1 - place
     if dice <= _FEW_DICE and len(weights) <= _FEW_DICE:  # These weights serve every place.
-        at_most = [_binomial_totals(total - below, below, dice)[after] for below in accumulate(weights)]
+        at_most = [_up_to(after, *binomial(total - below, below, dice)) for below in accumulate(weights)]
     elif after > place:
         at_most = [no_more_than(after, total - below, below, dice)[-1] for below in accumulate(weights)]
     else:
@@ -87,9 +86,8 @@ def one_die(pool: PoolTable, place: int) -> JointWeights:
     return {(face,): up_to - below for face, (below, up_to) in zip(pool.faces, pairwise([0, *at_most]), strict=True)}
 
 
-@lru_cache(maxsize=256)
-def _binomial_totals(hit: int, miss: int, dice: int) -> list[int]:
-    return list(accumulate([comb(dice, some) * hit**some * miss ** (dice - some) for some in range(dice + 1)]))
+def _up_to(limit: int, counts: range, weights: list[int]) -> int:
+    return sum(weights[: max(0, limit + 1 - counts.start)])
 
 
 def cost_of_one(pool: PoolTable, place: int) -> int:
